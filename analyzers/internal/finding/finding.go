@@ -1,0 +1,69 @@
+// Package finding defines the one result type behind every driver and format.
+package finding
+
+// A Finding is one reported hazard.
+type Finding struct {
+	Rule     string
+	Severity Severity
+	Position
+	Message      string // one line, without the rule or severity
+	Trace        []Step // ends at the Stripe call
+	Fingerprints []Fingerprint
+	Repair       *Repair
+	Secret       bool // its source lines may hold a credential, and must not be quoted
+}
+
+// A Severity ranks findings: the worse is the greater.
+type Severity int
+
+// The severities.
+const (
+	Warning Severity = iota + 1 // one defence holds, or the harm is not a second payment
+	Error                       // nothing stops a repeat from moving money twice
+)
+
+func (s Severity) String() string {
+	if s == Error {
+		return "error"
+	}
+	return "warning"
+}
+
+// A Position is a place in a file, whose name is absolute. Lines and byte
+// columns count from one.
+type Position struct {
+	File         string
+	Line, Column int
+}
+
+// A Step is one line of a trace.
+type Step struct {
+	Position
+	Note string
+}
+
+// A Fingerprint names one combination of rule, scope entry, ingredient and
+// Stripe call behind a finding. It survives moved lines and reformatting.
+type Fingerprint struct {
+	ID       string // a short hash
+	Subject  string // what was hashed, for a person who reviews a baseline
+	Severity Severity
+}
+
+// A Repair points at the code that a mechanical edit could mend. Whether the
+// edit is safe is decided later, from the syntax.
+type Repair struct {
+	Kind RepairKind
+	From Position // the late setter, the erasing assignment, or the ingredient
+	To   Position // the Stripe call, or the start of the retry
+}
+
+// A RepairKind names a mechanical edit.
+type RepairKind int
+
+// The repairs.
+const (
+	MoveKey RepairKind = iota + 1 // the key is set after the call
+	KeepKey                       // assigning Params erases the key
+	LiftKey                       // a retry remakes the key, and no outer scope does
+)
