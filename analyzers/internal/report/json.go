@@ -1,0 +1,84 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+)
+
+type jsonReport struct {
+	Findings []jsonFinding `json:"findings"`
+	Summary  jsonSummary   `json:"summary"`
+	Problems []string      `json:"problems"`
+}
+
+type jsonFinding struct {
+	Rule         string     `json:"rule"`
+	Severity     string     `json:"severity"`
+	File         string     `json:"file"`
+	Line         int        `json:"line"`
+	Column       int        `json:"column"`
+	Message      string     `json:"message"`
+	Fingerprints []string   `json:"fingerprints"`
+	Trace        []jsonStep `json:"trace"`
+}
+
+type jsonStep struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Note string `json:"note"`
+}
+
+type jsonSummary struct {
+	Errors       int `json:"errors"`
+	Warnings     int `json:"warnings"`
+	Known        int `json:"known"`
+	Suppressed   int `json:"suppressed"`
+	PaymentCalls int `json:"paymentCalls"`
+	Packages     int `json:"packages"`
+}
+
+// JSON prints the report as one object. An empty list is never null.
+func JSON(w io.Writer, r *Report) error {
+	out := jsonReport{
+		Findings: []jsonFinding{},
+		Problems: append([]string{}, r.Problems...),
+		Summary: jsonSummary{
+			Errors:       r.Count(finding.Error),
+			Warnings:     r.Count(finding.Warning),
+			Known:        r.Known,
+			Suppressed:   r.Suppressed,
+			PaymentCalls: r.Calls,
+			Packages:     r.Packages,
+		},
+	}
+	for _, f := range r.Findings {
+		item := jsonFinding{
+			Rule:         f.Rule,
+			Severity:     f.Severity.String(),
+			File:         Relative(r.Dir, f.File),
+			Line:         f.Line,
+			Column:       f.Column,
+			Message:      f.Message,
+			Fingerprints: []string{},
+			Trace:        []jsonStep{},
+		}
+		for _, fp := range f.Fingerprints {
+			item.Fingerprints = append(item.Fingerprints, fp.ID)
+		}
+		for _, step := range f.Trace {
+			item.Trace = append(item.Trace, jsonStep{Relative(r.Dir, step.File), step.Line, step.Note})
+		}
+		out.Findings = append(out.Findings, item)
+	}
+	return WriteJSON(w, out)
+}
+
+// WriteJSON prints a value as indented JSON.
+func WriteJSON(w io.Writer, v any) error {
+	enc := json.NewEncoder(w)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	return enc.Encode(v)
+}

@@ -1,0 +1,112 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+)
+
+// maxQuote is the length in bytes of the longest source line that is quoted.
+const maxQuote = 240
+
+// Text prints each finding with its source line and trace, and then a summary.
+func Text(w io.Writer, r *Report) error {
+	var b strings.Builder
+	source := newSource(r.Secrets)
+	for _, f := range r.Findings {
+		tone := yellow
+		if f.Severity == finding.Error {
+			tone = red
+		}
+		place := fmt.Sprintf("%s:%d:%d:", Relative(r.Dir, f.File), f.Line, f.Column)
+		fmt.Fprintf(&b, "%s %s %s (%s)\n",
+			r.paint(bold, place), r.paint(tone, f.Severity.String()+":"), Printable(f.Message), f.Rule)
+		if code := source.line(f.Position); code != "" {
+			fmt.Fprintf(&b, "    %s %s\n", r.paint(faint, fmt.Sprintf("%d |", f.Line)), Printable(code))
+		}
+		for _, step := range f.Trace {
+			place := fmt.Sprintf("%s:%d:", Relative(r.Dir, step.File), step.Line)
+			fmt.Fprintf(&b, "    %s %s\n", r.paint(faint, place), Printable(step.Note))
+		}
+		b.WriteByte('\n')
+	}
+	fmt.Fprintln(&b, r.paint(bold, r.Summary()))
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+// A style is the parameter of a terminal's "select graphic rendition" sequence.
+type style string
+
+const (
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "1;31"
+	yellow style = "1;33"
+)
+
+func (r *Report) paint(s style, text string) string {
+	if !r.Color {
+		return Printable(text)
+	}
+	return "\x1b[" + string(s) + "m" + Printable(text) + "\x1b[0m"
+}
+
+// Printable spells out, as Go escapes, the characters that could break a line,
+// drive a terminal or reorder the text around them.
+func Printable(text string) string {
+	var b strings.Builder
+	for _, c := range text {
+		if unicode.In(c, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(c), "'"))
+		} else {
+			b.WriteRune(c)
+		}
+	}
+	return b.String()
+}
+
+// A source quotes lines of the user's files.
+type source struct {
+	files  map[string][]string
+	secret map[finding.Position]bool // with no column
+}
+
+func newSource(secrets []finding.Position) source {
+	s := source{files: map[string][]string{}, secret: map[finding.Position]bool{}}
+	for _, p := range secrets {
+		p.Column = 0
+		s.secret[p] = true
+	}
+	return s
+}
+
+// line returns the code at p without its indentation, or "" if it should not or
+// cannot be shown: a //line directive may name a file that does not exist.
+func (s source) line(p finding.Position) string {
+	p.Column = 0
+	if s.secret[p] {
+		return ""
+	}
+	lines, ok := s.files[p.File]
+	if !ok {
+		if data, err := os.ReadFile(p.File); err == nil {
+			lines = strings.Split(string(data), "\n")
+		}
+		s.files[p.File] = lines
+	}
+	if p.Line < 1 || p.Line > len(lines) {
+		return ""
+	}
+	code := strings.TrimSpace(lines[p.Line-1])
+	if len(code) > maxQuote || !utf8.ValidString(code) {
+		return ""
+	}
+	return strings.ReplaceAll(code, "\t", " ")
+}
