@@ -11,6 +11,7 @@ package digest
 type Package struct {
 	Path        string
 	Main        bool
+	Imports     []string
 	Strings     []string // the table that every String indexes; the first is ""
 	Generated   []string // the files that are marked as generated
 	Funcs       []*Func

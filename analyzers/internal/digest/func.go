@@ -10,8 +10,8 @@ type Func struct {
 	Pos       Pos
 	Method    bool // the first parameter is a receiver
 	Closure   bool
-	Synthetic bool // it has no source: a wrapper for a method value
-	Instrs    []Instr
+	Synthetic bool    // it has no source: a wrapper for a method value
+	Instrs    []Instr // parameters first; constants and other operands in no block last
 	Blocks    []Block // the first is the entry
 }
 
@@ -41,29 +41,30 @@ type Instr struct {
 // An Op says what an instruction does, and what its other fields mean.
 type Op uint8
 
-// The instructions.
+// The instructions. Those from Free to Element are addresses, and have the
+// Class and Type of what is stored there.
 const (
 	Opaque  Op = iota // a value of which nothing is known
 	Const             // Text is its value; a zero value has the Zero flag
 	Param             // the parameter Index, called Text
-	Free              // the captured variable Index, called Text; Symbol names it across closures
+	Free              // the captured variable Index, called Text; Symbol names it if it is ever assigned
 	Global            // the package-level variable Symbol
-	Alloc             // a new zero variable, map, slice or channel; Symbol names it if it is captured
-	Closure           // the function Symbol, with Args as its captured variables
-	List              // the slice of Args that a variadic call makes
+	Alloc             // a new zero variable, called Text; Symbol names it if it is captured
 	Field             // the field Symbol of Args[0]
 	Element           // the element of Args[0] at the index or key Args[1]
 	Load              // a copy of what Args[0] holds now
-	Same              // Args[0] under another type, or a slice of it
+	Make              // a new map, slice or channel
+	Closure           // the function Symbol, with Args as its captured variables
+	List              // the slice of Args that a variadic call makes
+	Same              // Args[0] under another type, or a part of it
 	Box               // Args[0], whose type is Symbol, as an interface value
-	Assert            // Args[0], asserted to have the type Type
 	Compute           // the operator Text applied to Args
 	Append            // Args[0] with the elements of Args[1] added
 	Phi               // one of Args, by the predecessor that control came from
-	Next              // the next (ok, key, value) of a range over the map or string Args[0]
-	Result            // the component Index of the tuple Args[0]
+	Next              // a step of a range over the map or string Args[0]: ok, then the key
+	Result            // the result Index of Args[0]; of a Load, Same or Receive, its "ok"
 	Receive           // a value from the channel Args[0]
-	Select            // the choice that a select makes; each case starts with its Receive or Send
+	Select            // whether a select chose the Receive or Send Args[0]
 	Call              // a call of the function Symbol with Args, the receiver first
 	Invoke            // a call of the interface method Symbol, whose signature is Text, on Args[0]
 	Apply             // a call of the function value Args[0] with the rest of Args
@@ -73,6 +74,9 @@ const (
 	Return            // returns Args
 	Unwind            // runs the deferred calls
 )
+
+// IsAddress reports whether op yields the address of a variable.
+func (op Op) IsAddress() bool { return Free <= op && op <= Element }
 
 // IsCall reports whether op is Call, Invoke or Apply.
 func (op Op) IsCall() bool { return op == Call || op == Invoke || op == Apply }
@@ -106,14 +110,16 @@ type Flags uint16
 
 // The flags.
 const (
-	Zero       Flags = 1 << iota // a Const or Alloc that is nil, false, 0 or empty
+	Zero       Flags = 1 << iota // a Const or Make that is nil, false, 0 or empty
 	OnReceiver                   // a Call whose first argument is a receiver
+	Fallible                     // a call whose last result, number Index, is an error
 	Go                           // a call that starts a goroutine
 	Deferred                     // a call that runs at Unwind
-	Carried                      // a Compute or Append whose result comes back as its own operand
 	Chosen                       // a Receive or Send that is a case of a select
 	Signal                       // a Receive whose element type is the empty struct
 	Wired                        // the value may be or hold a function, interface or channel, other than in a field
 	Anything                     // a Box whose interface has no methods
+	Address                      // a Box that fmt prints with a memory address in it
 	Partial                      // a Same that takes part of a slice or string
+	Retyped                      // a Same that converts one struct type to another
 )
