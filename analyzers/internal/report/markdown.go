@@ -1,0 +1,85 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+)
+
+// maxMarkdown keeps the report inside GitHub's 65,536 characters for a comment.
+const maxMarkdown = 60_000
+
+// Markdown prints the report for a job summary or a pull-request comment. The
+// worst comes first, since a long report is cut short.
+func Markdown(w io.Writer, r *Report) error {
+	var items []string
+	for _, problem := range r.Problems {
+		items = append(items, "**Incomplete:** "+MarkdownText(problem)+"\n")
+	}
+	findings := slices.Clone(r.Findings)
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	for _, f := range findings {
+		items = append(items, r.markdownFinding(f))
+	}
+
+	var b strings.Builder
+	fmt.Fprintf(&b, "## chargeonce\n\n%s\n", MarkdownText(r.Summary()))
+	for i, item := range items {
+		if b.Len()+len(item) > maxMarkdown {
+			fmt.Fprintf(&b, "\n**%d more did not fit.** The other formats list them all.\n", len(items)-i)
+			break
+		}
+		b.WriteString("\n" + item)
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+func (r *Report) markdownFinding(f finding.Finding) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "**%s** at %s: %s (%s)\n", f.Severity, MarkdownCode(r.place(f.Position)), MarkdownText(f.Message), f.Rule)
+	if len(f.Trace) > 0 {
+		b.WriteString("\n<details><summary>Trace</summary>\n\n")
+		for i, step := range f.Trace {
+			fmt.Fprintf(&b, "%d. %s %s\n", i+1, MarkdownCode(r.place(step.Position)), MarkdownText(step.Note))
+		}
+		b.WriteString("\n</details>\n")
+	}
+	return b.String()
+}
+
+// markup matches what Markdown or a code host could act on within a line:
+// emphasis, links, HTML, formulas, mentions, references and emoji.
+var markup = regexp.MustCompile("(?i)[][\\\\`*_<>&|~$@#]|://|www\\.|:\\S+:|gh-\\d")
+
+// MarkdownText returns text that shows as it is written, anywhere but at the
+// start of a line. Words that need it become code, since a backslash does not
+// stop a code host from linking a URL or notifying a user.
+func MarkdownText(text string) string {
+	words := strings.Split(Printable(text), " ")
+	for i, word := range words {
+		if markup.MatchString(word) {
+			words[i] = MarkdownCode(word)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// MarkdownCode returns text as a code span. In a table, its bars still need
+// a backslash.
+func MarkdownCode(text string) string {
+	text = Printable(text)
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
