@@ -73,6 +73,9 @@ type (
 	// Decode marks a function that overwrites Into from its other operands.
 	Decode struct{ Into Operand }
 
+	// Feed marks a function that appends its other operands to Into.
+	Feed struct{ Into Operand }
+
 	// Calendar marks a function that cuts a time to a day or coarser: always, or
 	// if the constant Layout shows no time of day, or if the constant Span is at
 	// least a day.
@@ -242,7 +245,7 @@ type Answer int
 const (
 	Later     Answer = iota // by a Read of its result; its error says nothing of losing
 	Count                   // its boolean, number or channel is zero
-	Row                     // it fails for want of a row, or scans a false flag
+	OneRow                  // it fails for want of a row, or scans a false flag
 	Rows                    // the list that it returns or fills is empty
 	More                    // it returns false: there is no next row
 	Refusal                 // it returns an error

@@ -1,0 +1,137 @@
+package catalog
+
+// The libraries here build SQL from calls. In a template, _x_ stands for what
+// only the running program knows.
+
+const (
+	selectAll = "SELECT * FROM _x_"
+	insertOne = "INSERT INTO _x_ VALUES (?)"
+	doNothing = "ON CONFLICT DO NOTHING"
+	doUpdate  = "ON CONFLICT DO UPDATE SET _x_ = _x_"
+)
+
+// adds is a Clause around a method's first argument.
+func adds(template string) Clause { return Clause{Template: template, Text: Arg(0)} }
+
+// gorm has one type for a pool, a transaction, a builder and a result.
+func gorm() Library {
+	return library("GORM",
+		in("gorm.io/gorm github.com/jinzhu/gorm",
+			top("Open", Handle{Pool}),
+			on("DB", "Begin", Begin{}),
+			on("DB", "Commit", End{Commit: true}),
+			on("DB", "Rollback", End{}),
+			on("DB", "Transaction", transacts(Arg(0))),
+			on("DB", "Model Table Debug Unscoped Select Omit Order Limit Offset Group Having Joins Preload Scopes Attrs Assign", Copy{From: Receiver}),
+			on("DB", "Where", adds("WHERE %s")),
+			on("DB", "Not", adds("WHERE NOT (%s)")),
+			on("DB", "Or", adds("OR %s")),
+			on("DB", "Raw", adds("%s")),
+			on("DB", "Exec", Statement{Text: Arg(0)}),
+			on("DB", "Create", Statement{Template: insertOne}),
+			on("DB", "Save", Statement{Template: insertOne + " " + doUpdate}),
+			on("DB", "Update UpdateColumn", Statement{Template: "UPDATE _x_ SET %s = ?", Text: Arg(0)}),
+			on("DB", "Updates UpdateColumns", Statement{Template: "UPDATE _x_ SET %s", Text: Arg(0)}),
+			on("DB", "Delete", Statement{Template: "DELETE FROM _x_"}),
+			// FirstOrCreate reads and then writes, which is no more a claim than a read is.
+			on("DB", "First Last Take FirstOrCreate FirstOrInit", Statement{Template: selectAll, Into: Arg(0), Answer: OneRow}),
+			on("DB", "Find Count", Statement{Template: selectAll, Into: Arg(0), Answer: Rows}),
+			on("DB", "Pluck", Statement{Template: selectAll, Into: Arg(1), Answer: Rows}),
+			on("DB", "Scan", Statement{Into: Arg(0), Answer: Rows}),
+			on("DB", "Row Rows", Statement{}),
+			on("DB", "RowsAffected", Read{Answer: Count}),
+			on("DB", "Error", Read{}),
+			on("DB", Wildcard, External{}),
+		),
+		in("github.com/jinzhu/gorm",
+			on("DB", "BeginTx", Begin{}),
+			on("DB", "RollbackUnlessCommitted", End{}),
+			on("DB", "New", Copy{From: Receiver}),
+			// As in Set("gorm:query_option", "FOR UPDATE").
+			on("DB", "Set", Clause{Template: "%s", Text: Arg(1)}),
+		),
+		in("gorm.io/gorm",
+			on("DB", "WithContext Session Distinct InnerJoins Set", Copy{From: Receiver}),
+			on("DB", "Connection", Callback{Func: Arg(0)}, Handle{Connection}),
+			on("DB", "Clauses", adds("%s")),
+			on("DB", "CreateInBatches", Statement{Template: insertOne}),
+			top("ErrDuplicatedKey", Duplicate{}),
+		),
+		in("gorm.io/gorm/clause",
+			typed("Locking", Clause{Template: "FOR UPDATE"}),
+			typed("Returning", Clause{Template: "RETURNING *"}),
+			on("Insert", "Modifier", Clause{Template: doNothing}),
+			on("OnConflict", "DoNothing", Clause{Template: doNothing}),
+			on("OnConflict", "DoUpdates UpdateAll", Clause{Template: doUpdate}),
+			on("OnConflict", "Where", Clause{Template: "WHERE _x_"}),
+		),
+	)
+}
+
+func bun() Library {
+	const queries = "SelectQuery InsertQuery UpdateQuery DeleteQuery"
+	scans := func(template string) Statement { return Statement{Template: template, Into: Arg(1), Answer: OneRow} }
+	return library("bun", in("github.com/uptrace/bun",
+		typed("DB", Handle{Pool}),
+		typed("Conn", Handle{Connection}),
+		typed("Tx", Handle{Transaction}),
+		on("DB Tx", "Begin", Begin{}),
+		on("DB Conn Tx IDB", "BeginTx", Begin{}),
+		on("DB Conn Tx IDB", "RunInTx", transacts(Arg(2))),
+		on("Tx", "Commit", End{Commit: true}),
+		on("Tx", "Rollback", End{}),
+		on("DB", "Conn", Handle{Connection}),
+		on("DB Tx", "Exec Query QueryRow", Statement{Text: Arg(0)}),
+		on("DB Conn Tx IConn", "ExecContext QueryContext QueryRowContext", Statement{Text: Arg(1)}),
+		on("DB Conn Tx IDB", "NewSelect NewInsert NewUpdate NewDelete", Copy{From: Receiver}),
+		on("DB Conn Tx IDB", "NewRaw", adds("%s")),
+		on(queries, "Model Table TableExpr ModelTableExpr", Copy{From: Receiver}),
+		on("SelectQuery InsertQuery UpdateQuery", "Column ExcludeColumn", Copy{From: Receiver}),
+		on("SelectQuery", "ColumnExpr Join Relation Order OrderExpr Limit Offset", Copy{From: Receiver}),
+		on("SelectQuery UpdateQuery DeleteQuery", "WherePK", Copy{From: Receiver}),
+		on(queries, "Where", adds("WHERE %s")),
+		on(queries, "WhereOr", adds("OR %s")),
+		on("InsertQuery UpdateQuery DeleteQuery", "Returning", adds("RETURNING %s")),
+		on("InsertQuery UpdateQuery", "Set", adds("SET %s")),
+		on("UpdateQuery", "SetColumn", adds("SET %s = _x_")),
+		on("SelectQuery", "For", adds("FOR %s")),
+		on("InsertQuery", "On", adds("ON %s")),
+		on("InsertQuery", "Ignore", Clause{Template: doNothing}),
+		on("InsertQuery", "Replace", Clause{Template: doUpdate}),
+		on("SelectQuery", "Exec", Statement{Template: selectAll}),
+		on("SelectQuery", "Exists Count", Statement{Template: selectAll, Answer: Count}),
+		on("InsertQuery", "Exec", Statement{Template: "INSERT INTO _x_"}),
+		on("UpdateQuery", "Exec", Statement{Template: "UPDATE _x_"}),
+		on("DeleteQuery", "Exec", Statement{Template: "DELETE FROM _x_"}),
+		on("RawQuery", "Exec", Statement{}),
+		on("SelectQuery", "Scan", scans(selectAll)),
+		on("InsertQuery", "Scan", scans("INSERT INTO _x_")),
+		on("UpdateQuery", "Scan", scans("UPDATE _x_")),
+		on("DeleteQuery", "Scan", scans("DELETE FROM _x_")),
+		on("RawQuery", "Scan", scans("")),
+	))
+}
+
+// A squirrel chain holds the whole statement, which ToSql hands to a driver.
+func squirrel() Library {
+	const builders = "SelectBuilder InsertBuilder UpdateBuilder DeleteBuilder"
+	starts := func(name string, c Clause) []Row { return append(top(name, c), on("StatementBuilderType", name, c)...) }
+	return library("squirrel", in("github.com/Masterminds/squirrel",
+		starts("Select", Clause{Template: "SELECT *"}),
+		starts("Insert", adds("INSERT INTO %s")),
+		starts("Update", adds("UPDATE %s")),
+		starts("Delete", adds("DELETE FROM %s")),
+		on(builders, "PlaceholderFormat RunWith ToSql MustSql", Copy{From: Receiver}),
+		on("SelectBuilder InsertBuilder", "Columns", Copy{From: Receiver}),
+		on("InsertBuilder", "Values SetMap", Copy{From: Receiver}),
+		on("SelectBuilder UpdateBuilder DeleteBuilder", "OrderBy Limit", Copy{From: Receiver}),
+		on("SelectBuilder", "From", adds("FROM %s")),
+		on("UpdateBuilder", "Set", adds("SET %s = ?")),
+		on("UpdateBuilder", "SetMap", adds("SET %s")),
+		on("SelectBuilder UpdateBuilder DeleteBuilder", "Where", adds("WHERE %s")),
+		on(builders, "Suffix", adds("%s")),
+		on(builders, "Exec ExecContext Query QueryContext QueryRowContext", Statement{}),
+		on("SelectBuilder InsertBuilder UpdateBuilder", "QueryRow", Statement{}),
+		on("RowScanner", "Scan", Read{Answer: OneRow, Into: Arg(0)}),
+	))
+}

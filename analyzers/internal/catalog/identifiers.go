@@ -1,0 +1,75 @@
+package catalog
+
+// What is a function of its arguments needs no row: uuid.NewSHA1, ulid.New.
+func identifiers() []Library {
+	const gofrs = "NewV1 NewV4 NewV6 NewV7 NewV1AtTime NewV6AtTime NewV7AtTime"
+	return []Library{
+		library("google/uuid", in("github.com/google/uuid",
+			top("New NewString NewRandom NewUUID NewV6 NewV7 NewV7FromReader NewDCESecurity NewDCEPerson NewDCEGroup", random()),
+			top("GetTime", clock()),
+			top("ClockSequence NodeID", perProcess()),
+			top("Must", Copy{From: Arg(0)}),
+		)),
+		library("gofrs/uuid", in("github.com/gofrs/uuid",
+			top(gofrs, random()),
+			on("Gen Generator", gofrs, random()),
+			top("Must", Copy{From: Arg(0)}),
+		)),
+		library("satori/go.uuid", in("github.com/satori/go.uuid",
+			top("NewV1 NewV2 NewV4", random()),
+			top("Must", Copy{From: Arg(0)}),
+		)),
+		library("ulid", in("github.com/oklog/ulid",
+			top("Make MustNewDefault DefaultEntropy Monotonic", random()),
+			top("Now", clock()),
+		)),
+		library("xid", in("github.com/rs/xid", top("New NewWithTime", random()))),
+		library("ksuid", in("github.com/segmentio/ksuid", top("New NewRandom NewRandomWithTime", random()))),
+		library("nanoid", in("github.com/matoous/go-nanoid", top("New Must Generate MustGenerate", random()))),
+		library("snowflake", in("github.com/bwmarrin/snowflake", on("Node", "Generate", random()))),
+		library("OpenTelemetry", in("go.opentelemetry.io/otel/trace",
+			on("SpanContext", "TraceID SpanID", perDelivery()),
+			on("Tracer", "Start", Copy{From: Arg(0)}),
+		)),
+	}
+}
+
+func plumbing() []Library {
+	const verbs = "GET POST PUT PATCH DELETE Any"
+	return []Library{
+		library("chi",
+			in("github.com/go-chi/chi",
+				on("Mux Router", "Get Post Put Patch Delete Handle HandleFunc Method MethodFunc", serves()),
+			),
+			in("github.com/go-chi/chi/middleware",
+				top("GetReqID RequestIDKey NextRequestID", perDelivery()),
+			),
+		),
+		library("Gin", in("github.com/gin-gonic/gin",
+			on("RouterGroup IRoutes", verbs+" Handle", serves()),
+			on("Context", "GetHeader", Get{Key: Arg(0)}),
+			on("Context", "Bind BindJSON ShouldBind ShouldBindJSON", Decode{Into: Arg(0)}),
+		)),
+		library("Echo", in("github.com/labstack/echo",
+			on("Echo Group", verbs+" Add", serves()),
+			on("Context", "Bind", Decode{Into: Arg(0)}),
+		)),
+		library("pkg/errors", in("github.com/pkg/errors",
+			top("New Errorf", Fail{}),
+			top("Is As", Inspect{Error: Arg(0)}),
+		)),
+		library("zap", in("go.uber.org/zap",
+			on("Logger", "Fatal Panic", Exit{}),
+			on("SugaredLogger", "Fatal Fatalf Fatalln Fatalw Panic Panicf Panicln Panicw", Exit{}),
+			on("Logger SugaredLogger", Wildcard, External{}),
+		)),
+		library("logrus", in("github.com/sirupsen/logrus",
+			top("Fatal Fatalf Fatalln Panic Panicf Panicln", Exit{}),
+			on("Logger Entry FieldLogger", "Fatal Fatalf Fatalln Panic Panicf Panicln", Exit{}),
+			top(Wildcard, External{}),
+		)),
+		library("Protocol Buffers", in("google.golang.org/protobuf/proto google.golang.org/protobuf/encoding/protojson",
+			top("Unmarshal", Decode{Into: Arg(1)}),
+		)),
+	}
+}

@@ -1,0 +1,62 @@
+package catalog
+
+import "github.com/chargeonce/chargeonce/analyzers/internal/payment"
+
+func retriers() []Library {
+	const failsafe = "github.com/failsafe-go/failsafe-go"
+	counts := Callback{Func: Arg(0), Attempt: Arg(0)}
+	return []Library{
+		library("cenkalti/backoff",
+			in("github.com/cenkalti/backoff",
+				// The operation moved from first to second place in v5.
+				top("Retry", retries(Every)),
+				top("RetryWithData RetryNotify RetryNotifyWithData RetryNotifyWithTimer RetryNotifyWithTimerAndData", retries(Arg(0))),
+				on("BackOff ExponentialBackOff", "NextBackOff", attempt()),
+				on("ExponentialBackOff", "GetElapsedTime", clock()),
+			),
+			in("github.com/cenkalti/backoff/v3 github.com/cenkalti/backoff/v4", top("Retry", retries(Arg(0)))),
+			in("github.com/cenkalti/backoff/v5", top("Retry", retries(Arg(1)))),
+		),
+		library("avast/retry-go", in("github.com/avast/retry-go",
+			top("Do DoWithData", retries(Arg(0))),
+			top("OnRetry DelayType", counts),
+		)),
+		library("sethvargo/go-retry", in("github.com/sethvargo/go-retry",
+			top("Do DoValue Constant Exponential Fibonacci", retries(Arg(2))),
+		)),
+		library("failsafe-go",
+			in(failsafe,
+				on("Executor", "Run RunAsync RunWithExecution RunAsyncWithExecution Get GetAsync GetWithExecution GetAsyncWithExecution",
+					Callback{Func: Arg(0), Scope: payment.Retry, Needs: "retry policy"}),
+				on("Executor", "WithContext", Copy{From: Receiver}),
+				on("ExecutionInfo", "Attempts Executions Retries Hedges", attempt()),
+				on("ExecutionInfo", "ElapsedTime StartTime", clock()),
+				on("ExecutionAttempt", "IsRetry IsFirstAttempt IsHedge", attempt()),
+				on("ExecutionAttempt", "AttemptStartTime ElapsedAttemptTime", clock()),
+			),
+			in(failsafe+"/retrypolicy", top("NewBuilder NewWithDefaults", Option{"retry policy"})),
+			in(failsafe+"/hedgepolicy", top("NewBuilderWithDelay NewBuilderWithDelayFunc NewWithDelay NewWithDelayFunc", Option{"retry policy"})),
+		),
+		library("eapache/go-resiliency", in("github.com/eapache/go-resiliency/retrier",
+			on("Retrier", "Run", retries(Arg(0))),
+			on("Retrier", "RunCtx", retries(Arg(1))),
+			on("Retrier", "RunFn", Callback{Func: Arg(1), Scope: payment.Retry, Attempt: Arg(1)}),
+		)),
+		library("Kubernetes retry and wait",
+			in("k8s.io/client-go/util/retry",
+				top("RetryOnConflict", retries(Arg(1))),
+				top("OnError", retries(Arg(2))),
+			),
+			in("k8s.io/client-go/util/workqueue",
+				on("TypedRateLimitingInterface TypedRateLimiter", "NumRequeues", attempt()),
+			),
+			in("k8s.io/apimachinery/pkg/util/wait",
+				top("ExponentialBackoff PollUntil PollInfinite PollImmediateUntil PollImmediateInfinite", retries(Arg(1))),
+				top("ExponentialBackoffWithContext Poll PollImmediate PollUntilWithContext PollInfiniteWithContext", retries(Arg(2))),
+				top("PollImmediateUntilWithContext PollImmediateInfiniteWithContext", retries(Arg(2))),
+				top("PollUntilContextCancel PollWithContext PollImmediateWithContext", retries(Arg(3))),
+				top("PollUntilContextTimeout", retries(Arg(4))),
+			),
+		),
+	}
+}
