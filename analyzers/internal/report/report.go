@@ -23,7 +23,7 @@ type Report struct {
 	Secrets []finding.Position
 
 	UsesStripe bool     // the analysed code mentions stripe-go or a declared payment
-	Packages   int      // the packages that the patterns matched
+	Packages   int      // the matched packages that have code
 	Calls      int      // the payment calls seen, safe ones too
 	Suppressed int      // the findings that ignore directives took out
 	Known      int      // the findings that the baseline or base revision already had
@@ -41,6 +41,10 @@ func Formats() []Format {
 	return []Format{
 		{"text", Text},
 		{"json", JSON},
+		{"sarif", SARIF},
+		{"github", GitHub},
+		{"markdown", Markdown},
+		{"checkstyle", Checkstyle},
 	}
 }
 

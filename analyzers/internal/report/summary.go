@@ -10,9 +10,8 @@ import (
 // Summary returns one line that counts the payment calls seen as well as the
 // findings, so that a clean run can be told from a blind one.
 func (r *Report) Summary() string {
-	packages := Plural(r.Packages, "package")
 	if !r.UsesStripe && len(r.Findings) == 0 && len(r.Problems) == 0 {
-		return fmt.Sprintf("Nothing to check: no use of stripe-go in %s.", packages)
+		return "Nothing to check: this module does not use stripe-go."
 	}
 
 	var counts []string
@@ -31,7 +30,7 @@ func (r *Report) Summary() string {
 		counts = append(counts, fmt.Sprintf("%d suppressed", r.Suppressed))
 	}
 
-	line := fmt.Sprintf("%s. Checked %s in %s.", strings.Join(counts, ", "), Plural(r.Calls, "payment call"), packages)
+	line := fmt.Sprintf("%s. Checked %s in %s.", strings.Join(counts, ", "), Plural(r.Calls, "payment call"), Plural(r.Packages, "package"))
 	if len(r.Problems) > 0 {
 		line += " The analysis is incomplete."
 	}

@@ -27,7 +27,7 @@ func Text(w io.Writer, r *Report) error {
 		place := fmt.Sprintf("%s:%d:%d:", Relative(r.Dir, f.File), f.Line, f.Column)
 		fmt.Fprintf(&b, "%s %s %s (%s)\n",
 			r.paint(bold, place), r.paint(tone, f.Severity.String()+":"), Printable(f.Message), f.Rule)
-		if code := source.line(f.Position); code != "" {
+		if code := source.line(f.Position); code != "" && !f.Secret {
 			fmt.Fprintf(&b, "    %s %s\n", r.paint(faint, fmt.Sprintf("%d |", f.Line)), Printable(code))
 		}
 		for _, step := range f.Trace {

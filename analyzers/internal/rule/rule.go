@@ -2,6 +2,10 @@
 package rule
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 )
@@ -18,4 +22,21 @@ type Rule struct {
 type Settings struct {
 	RequireKey       bool     // a keyless payment call is reported in no scope too
 	UnrestrictedKeys []string // environment variables that hold an unrestricted API key
+}
+
+// Names returns the name of every rule. Directives and settings are checked
+// against it, even in a program that holds only one of the rules.
+func Names() []string {
+	return []string{
+		"stablekey", "missingkey", "retryclaim", "consumerclaim", "txclaim",
+		"tickerlock", "keyreuse", "spendcap", "retrydecline",
+	}
+}
+
+// CheckName returns an error that lists the rules, unless name is one of them.
+func CheckName(name string) error {
+	if slices.Contains(Names(), name) {
+		return nil
+	}
+	return fmt.Errorf("unknown rule %q; the rules are %s", name, strings.Join(Names(), ", "))
 }

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/check"
+	"github.com/chargeonce/chargeonce/analyzers/internal/config"
+	"github.com/chargeonce/chargeonce/analyzers/internal/directive"
+	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/load"
+	"github.com/chargeonce/chargeonce/analyzers/internal/report"
+	"github.com/chargeonce/chargeonce/analyzers/internal/revision"
+	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
+	"github.com/chargeonce/chargeonce/analyzers/internal/suite"
+)
+
+// check is the command with no verb. It refuses bad input before it analyses.
+func (c *command) check(ctx context.Context) (int, error) {
+	format, err := pickFormat(c.format, report.Formats(), func(f report.Format) string { return f.Name })
+	if err != nil {
+		return 0, err
+	}
+	cfg, err := c.config()
+	if err != nil {
+		return 0, err
+	}
+	if len(enabledRules(cfg)) == 0 {
+		return 0, errors.New("every rule is turned off")
+	}
+	old, err := c.openHistory(ctx)
+	if err != nil {
+		return 0, err
+	}
+
+	rep, err := c.report(ctx, cfg, old)
+	if err != nil {
+		return 0, err
+	}
+	if c.writeBaseline != "" {
+		return c.record(rep, format)
+	}
+	for _, note := range old.notes {
+		c.warn("%s", note)
+	}
+	if err := format.Write(c.stdout, rep); err != nil {
+		return 0, err
+	}
+	return c.conclude(rep.Problems, c.status(rep)), nil
+}
+
+// report analyses the working tree, and returns what is new in it.
+func (c *command) report(ctx context.Context, cfg *config.Config, old *history) (*report.Report, error) {
+	r, err := c.analyze(ctx, cfg, load.Request{Dir: c.dir, Patterns: c.args})
+	if err != nil {
+		return nil, err
+	}
+	all, checker := r.findings(r.selected)
+	fresh, err := c.subtract(ctx, old, r, all)
+	if err != nil {
+		return nil, err
+	}
+	return &report.Report{
+		Findings:   fresh,
+		Rules:      append(enabledRules(cfg), directive.Rule()),
+		Dir:        c.dir,
+		Root:       revision.Root(c.dir),
+		Version:    version(),
+		Color:      isTerminal(c.stdout) && os.Getenv("NO_COLOR") == "",
+		Secrets:    checker.Secrets(suite.Rules()),
+		UsesStripe: r.usesStripe,
+		Packages:   checker.Packages(),
+		Calls:      checker.Calls(),
+		Suppressed: checker.Suppressed,
+		Known:      len(all) - len(fresh),
+		Problems:   r.problems,
+	}, nil
+}
+
+func enabledRules(cfg *config.Config) []rule.Rule {
+	return slices.DeleteFunc(suite.Rules(), func(r rule.Rule) bool { return !config.Enabled(cfg, r) })
+}
+
+// findings runs the rules, and returns what they find in order of position.
+func (r *run) findings(selected func(string) bool) ([]finding.Finding, *check.Checker) {
+	checker := check.New(r.program, r.config, selected)
+	all := checker.Malformed()
+	for _, rule := range enabledRules(r.config) {
+		all = append(all, checker.Run(rule)...)
+	}
+	// What was skipped may be what a directive is there for.
+	if len(r.problems) == 0 {
+		all = append(all, checker.Unused()...)
+	}
+	slices.SortStableFunc(all, func(a, b finding.Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
+	return all, checker
+}
+
+func (c *command) status(rep *report.Report) int {
+	if c.failOn == "error" && rep.Count(finding.Error) > 0 || c.failOn == "warning" && len(rep.Findings) > 0 {
+		return findings
+	}
+	return clean
+}

@@ -1,0 +1,111 @@
+// Package check turns digests into findings under a configuration and the
+// directives in the code. It is all that the drivers have in common.
+package check
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/config"
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/directive"
+	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/link"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+)
+
+// A Program is all that is kept of some linked packages. It is plain data, and
+// of the settings it depends only on the declared functions.
+type Program struct {
+	Paths      []*payment.Path
+	Directives []digest.Directive
+	Files      [][]string     // for each package, those with code or directives
+	Generated  []string       // files
+	Problems   []finding.Step // the bounds that were hit, and faults, which have no position
+}
+
+// Describe returns the program that pkgs make, without its paths.
+func Describe(pkgs ...*digest.Package) *Program {
+	p := new(Program)
+	for _, pkg := range pkgs {
+		p.Directives = append(p.Directives, pkg.Directives...)
+		p.Files = append(p.Files, Files(pkg))
+		p.Generated = append(p.Generated, pkg.Generated...)
+	}
+	return p
+}
+
+// Files returns the files of pkg in which something can be reported.
+func Files(pkg *digest.Package) []string {
+	var files []string
+	seen := make([]bool, len(pkg.Strings))
+	for _, fn := range pkg.Funcs {
+		for _, instr := range fn.Instrs {
+			if file := instr.Pos.File; file != 0 && !seen[file] {
+				seen[file] = true
+				files = append(files, pkg.Strings[file])
+			}
+		}
+	}
+	for _, d := range pkg.Directives {
+		files = append(files, d.File)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// Link returns the program that pkgs make. Whole says that nothing imports them.
+func Link(ctx context.Context, c *config.Config, pkgs []*digest.Package, whole bool) *Program {
+	p := Describe(pkgs...)
+	var rows []catalog.Row
+	for _, d := range declarations(c, p.Directives) {
+		if row, err := catalog.Declared(d.kind, d.symbol); err == nil {
+			rows = append(rows, row)
+		} else {
+			p.Problems = append(p.Problems, finding.Step{Note: err.Error()})
+		}
+	}
+	result := link.Link(ctx, pkgs, link.Options{Catalog: catalog.New(rows...), Whole: whole})
+	p.Paths = result.Paths
+	p.Problems = append(p.Problems, result.Limits...)
+	for _, fault := range result.Faults {
+		p.Problems = append(p.Problems, finding.Step{Note: fault.Error()})
+	}
+	return p
+}
+
+// Pays reports whether pkg mentions stripe-go or a declared payment. There is
+// nothing to find in a set of packages of which none does.
+func Pays(c *config.Config, pkg *digest.Package) bool {
+	declaresPayment := func(d declaration) bool { return d.kind == "payment" }
+	if slices.ContainsFunc(declarations(new(config.Config), pkg.Directives), declaresPayment) {
+		return true
+	}
+	payments := c.Functions["payment"]
+	return slices.ContainsFunc(pkg.Strings, func(s string) bool {
+		return catalog.IsStripe(digest.Symbol(s).Package()) || slices.Contains(payments, s)
+	})
+}
+
+// A declaration gives a function a role that its code does not show.
+type declaration struct {
+	kind   string
+	symbol digest.Symbol
+}
+
+func declarations(c *config.Config, comments []digest.Directive) []declaration {
+	var all []declaration
+	for _, kind := range slices.Sorted(maps.Keys(c.Functions)) {
+		for _, symbol := range c.Functions[kind] {
+			all = append(all, declaration{kind, digest.Symbol(symbol)})
+		}
+	}
+	for _, comment := range comments {
+		if d, err := directive.Parse(comment); err == nil && d.Verb != directive.Ignore {
+			all = append(all, declaration{d.Verb, d.Target})
+		}
+	}
+	return all
+}

@@ -1,0 +1,52 @@
+package config
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Excluded reports whether c leaves out the file with the given absolute name.
+func Excluded(c *Config, file string) bool {
+	rel, err := filepath.Rel(c.Dir, file)
+	if err != nil {
+		return false
+	}
+	name := strings.Split(filepath.ToSlash(rel), "/")
+	return slices.ContainsFunc(c.Exclude, func(pattern string) bool { return matches(segments(pattern), name) })
+}
+
+func segments(pattern string) []string { return strings.Split(path.Clean(pattern), "/") }
+
+// matches reports whether pattern matches name or a folder that holds it.
+func matches(pattern, name []string) bool {
+	// at[i] says whether the pattern so far can match name[:i].
+	at := make([]bool, len(name)+1)
+	at[0] = true
+	for _, segment := range pattern {
+		next := make([]bool, len(at))
+		for i := range next {
+			if segment == "**" {
+				next[i] = at[i] || i > 0 && next[i-1]
+			} else if i > 0 && at[i-1] {
+				next[i], _ = path.Match(segment, name[i-1])
+			}
+		}
+		at = next
+	}
+	return slices.Contains(at, true)
+}
+
+func checkPattern(pattern string) error {
+	for _, segment := range segments(pattern) {
+		if segment == "..." {
+			return fmt.Errorf("bad pattern %q; name the folder alone to leave out all that is under it", pattern)
+		}
+		if _, err := path.Match(segment, ""); err != nil || segment == "" || segment == "." || strings.Contains(segment, `\`) {
+			return fmt.Errorf("bad pattern %q; write a relative path with forward slashes, such as internal/legacy or **/*_mock.go", pattern)
+		}
+	}
+	return nil
+}
