@@ -14,29 +14,20 @@ func (p *pkg) reachesCgo() bool { return slices.ContainsFunc(reach(p), (*pkg).us
 
 // runCgo puts cgo's translation in place of the files of each package that roots
 // reach and that uses it. That takes the C compiler, so it is a last resort.
-func (g *graph) runCgo(ctx context.Context, roots []*pkg) error {
-	var paths []string
+func (g *graph) runCgo(ctx context.Context, roots []*pkg) {
+	// One at a time, so that a failure stops no other.
 	for _, p := range filter(reach(roots...), (*pkg).usesCgo) {
-		paths = append(paths, p.ImportPath)
-	}
-	translations, err := g.list(ctx, "-compiled", "ImportPath,CompiledGoFiles,Error", paths)
-	if err != nil {
-		return err
-	}
-	for _, t := range translations {
-		p := g.byPath[t.ImportPath]
-		switch {
-		case t.Error != nil:
-			p.err = fmt.Errorf("cgo failed: %s", oneLine(t.Error.Err))
-		case len(t.CompiledGoFiles) == 0:
-			p.err = fmt.Errorf("cgo failed on a dependency: go build %s says why", p.ImportPath)
-		default:
-			p.names, p.sources = nil, nil
+		translations, err := g.list(ctx, "CompiledGoFiles", []string{p.ImportPath}, "-compiled")
+		if err != nil {
+			p.err = fmt.Errorf("cgo failed: %w", err)
+			continue
+		}
+		p.names, p.sources = nil, nil
+		for _, t := range translations {
 			for _, name := range t.CompiledGoFiles {
 				p.names = append(p.names, absolute(p.Dir, name))
 			}
-			g.link(p, []string{"unsafe", "runtime/cgo", "syscall"})
 		}
+		g.link(p, []string{"unsafe", "runtime/cgo", "syscall"})
 	}
-	return nil
 }

@@ -22,9 +22,13 @@ func (u *universe) digest(p *pkg, extract Extractor) (data []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
+	// Positions in imports are those of excerpts, which vary with the other roots.
+	// In a file set that starts where theirs ends, they lead nowhere.
+	fset := token.NewFileSet()
+	fset.AddFile("", u.fset.Base(), 0)
 	files := make([]*ast.File, len(sources))
 	for i, s := range sources {
-		files[i], err = parser.ParseFile(u.fset, s.name, s.text, parser.ParseComments|parser.SkipObjectResolution)
+		files[i], err = parser.ParseFile(fset, s.name, s.text, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
 		}
@@ -40,15 +44,15 @@ func (u *universe) digest(p *pkg, extract Extractor) (data []byte, err error) {
 		FileVersions: map[*ast.File]string{},
 	}
 	config := &types.Config{Importer: importer{u, p}, Sizes: u.sizes, GoVersion: p.language()}
-	checked, err := config.Check(p.ImportPath, u.fset, files, info)
+	checked, err := config.Check(p.ImportPath, fset, files, info)
 	if err != nil {
 		return nil, err
 	}
 	if id := firstInvalidUse(checked, info); id != nil {
 		return nil, fmt.Errorf("%s: the declaration of %s in %s does not type-check",
-			u.fset.Position(id.Pos()), id.Name, info.Uses[id].Pkg().Path())
+			fset.Position(id.Pos()), id.Name, info.Uses[id].Pkg().Path())
 	}
-	return extract(u.fset, checked, info, files).MarshalBinary()
+	return extract(fset, checked, info, files).MarshalBinary()
 }
 
 // firstInvalidUse finds a use of an import's faulty declaration. The type

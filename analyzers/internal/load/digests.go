@@ -41,9 +41,7 @@ func (g *graph) digestAll(ctx context.Context, req Request, own []*pkg) (map[*pk
 		return nil, err
 	}
 	if retry := filter(own, func(p *pkg) bool { return pending(p) && p.reachesCgo() }); len(retry) > 0 {
-		if err := g.runCgo(ctx, retry); err != nil {
-			return nil, err
-		}
+		g.runCgo(ctx, retry)
 		if err := d.extract(ctx, filter(retry, pending)); err != nil {
 			return nil, err
 		}
@@ -69,7 +67,7 @@ func (d *digester) extract(ctx context.Context, roots []*pkg) error {
 			o := d.outcomes[p]
 			data, err := u.digest(p, d.req.Extract)
 			if err != nil {
-				o.err = d.relative(err)
+				o.err = d.cause(p, err)
 				return
 			}
 			d.req.Cache.Put(p.key, data)
@@ -87,8 +85,14 @@ func (d *digester) count(p *pkg) {
 	}
 }
 
-// relative returns err as one line, naming files as the go command would.
-func (d *digester) relative(err error) error {
+// cause words the failure of p as one line, naming files as the go command would.
+func (d *digester) cause(p *pkg, err error) error {
+	// What is absent further down is the likelier cause, and must be cured anyway.
+	for _, q := range reach(p) {
+		if q.missing() || q.usesCgo() && q.err != nil {
+			return q.err
+		}
+	}
 	return errors.New(oneLine(strings.TrimPrefix(err.Error(), d.dir+string(filepath.Separator))))
 }
 

@@ -1,15 +1,15 @@
 package load
 
-import (
-	"os"
-	"runtime/debug"
-)
+import "runtime"
 
-// TuneGC suits the garbage collector to a process that calls Load, unless GOGC
-// is set. Nearly all that loading allocates dies with its package, so the live
-// heap is small, and by default the collector would scan it again and again.
-func TuneGC() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(300)
-	}
+// Headroom lets the heap grow by a fixed amount more between collections, until
+// release is called. A command calls it once, before Load.
+//
+// Nearly all that loading allocates dies with its package, so the live heap is
+// small and the collector would scan it again and again. Raising GOGC cures that
+// too, but multiplies the peak of a large module. The ballast is never touched,
+// so it takes no memory itself.
+func Headroom() (release func()) {
+	ballast := make([]byte, 192<<20)
+	return func() { runtime.KeepAlive(ballast) }
 }

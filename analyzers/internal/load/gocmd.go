@@ -50,9 +50,9 @@ func ask[T any](ctx context.Context, g goCommand, args ...string) ([]T, error) {
 
 // list runs go list. Naming the fields spares it much work, and keeps it from
 // looking for embedded files, which need not exist.
-func (g goCommand) list(ctx context.Context, mode, fields string, patterns []string) ([]*listed, error) {
+func (g goCommand) list(ctx context.Context, fields string, patterns []string, flags ...string) ([]*listed, error) {
 	// Profile-guided builds would list a package once for each main package.
-	args := []string{"list", "-e", mode, "-json=" + fields, "-pgo=off", "-buildvcs=false"}
+	args := append([]string{"list", "-json=" + fields, "-pgo=off", "-buildvcs=false"}, flags...)
 	if g.tags != "" {
 		args = append(args, "-tags="+g.tags)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,20 +59,13 @@ func listGraph(ctx context.Context, req Request) (*graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	patterns := req.Patterns
-	if len(patterns) == 0 {
-		patterns = []string{"./..."}
-	}
-	var wanted []string
-	for _, pattern := range patterns {
-		if info, err := os.Stat(absolute(w.dir, pattern)); err == nil && !info.IsDir() && filepath.Ext(pattern) == ".go" {
-			return nil, fmt.Errorf("%s is a file: name its package instead, as in %s", pattern, folderPattern(pattern))
-		}
-		wanted = append(wanted, w.expand(pattern)...)
+	wanted, err := w.expandAll(req.Patterns)
+	if err != nil {
+		return nil, err
 	}
 	all := slices.Concat(wanted, w.everything())
 	slices.Sort(all)
-	packages, err := w.list(ctx, "-deps", listedFields, slices.Compact(all))
+	packages, err := w.list(ctx, listedFields, slices.Compact(all), "-e", "-deps")
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +80,7 @@ func listGraph(ctx context.Context, req Request) (*graph, error) {
 		g.link(p, l.Imports)
 		g.all, g.byPath[l.ImportPath] = append(g.all, p), p
 	}
-	return g, g.checkPatterns(patterns)
+	return g, nil
 }
 
 // link adds imports to p. Go list prints a package after its imports, so one
@@ -102,61 +94,6 @@ func (g *graph) link(p *pkg, paths []string) {
 			p.err = fmt.Errorf("import cycle through %s", path)
 		}
 	}
-}
-
-// checkPatterns refuses a pattern that would select nothing, since the run
-// would then pass whatever the code does.
-func (g *graph) checkPatterns(patterns []string) error {
-	for _, p := range g.all {
-		if len(p.Match) > 0 && len(p.names) == 0 && p.Error != nil {
-			return g.patternError(p)
-		}
-	}
-	for _, pattern := range patterns {
-		expanded := g.expand(pattern)
-		var found, own bool
-		for _, p := range g.all {
-			if p.matches(expanded) {
-				found, own = true, own || p.own
-			}
-		}
-		switch {
-		case !found:
-			return fmt.Errorf("no Go files match %s in %s", pattern, g.dir)
-		case !own:
-			return fmt.Errorf("%s matches only dependencies, which are not analysed", pattern)
-		}
-	}
-	if !slices.ContainsFunc(g.all, func(p *pkg) bool { return p.selected && p.hasDigest() }) {
-		return fmt.Errorf("no Go files other than tests match %s in %s", strings.Join(patterns, " "), g.dir)
-	}
-	return nil
-}
-
-// patternError words the failure of a pattern, for which go list has made up p.
-func (g *graph) patternError(p *pkg) error {
-	pattern := p.Match[0]
-	if p.Dir != "" {
-		return errors.New(oneLine(p.Error.Err))
-	}
-	if info, err := os.Stat(absolute(g.dir, pattern)); err == nil && info.IsDir() && !strings.HasPrefix(pattern, ".") && !filepath.IsAbs(pattern) {
-		return fmt.Errorf("no package matches %s: for the folder, write ./%[1]s", pattern)
-	}
-	return fmt.Errorf("no package matches %s: %s", pattern, oneLine(strings.TrimPrefix(p.Error.Err, "pattern "+pattern+": ")))
-}
-
-func absolute(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(dir, name)
-}
-
-func folderPattern(file string) string {
-	if filepath.IsAbs(file) {
-		return filepath.Dir(file)
-	}
-	return cleanPattern("./" + filepath.Dir(file))
 }
 
 func (l *listed) matches(patterns []string) bool {
@@ -209,13 +146,15 @@ func (l *listed) err() error {
 // hasDigest reports whether p is the user's and holds more than tests.
 func (p *pkg) hasDigest() bool { return p.own && len(p.names) > 0 }
 
+func (p *pkg) missing() bool { return len(p.names) == 0 && p.Error != nil }
+
 // obstacle returns what go list found to stop p from being type-checked.
 func (p *pkg) obstacle() error {
 	if p.err != nil {
 		return p.err
 	}
 	for _, q := range p.imports {
-		if len(q.names) == 0 && q.err != nil {
+		if q.missing() {
 			return q.err
 		}
 	}

@@ -95,8 +95,14 @@ func (r *Result) Troubles() []error {
 // Load digests the user's packages. An error means that none could be loaded,
 // and is one line that is fit to show.
 func Load(ctx context.Context, req Request) (*Result, error) {
+	if len(req.Patterns) == 0 {
+		req.Patterns = []string{"./..."}
+	}
 	g, err := listGraph(ctx, req)
 	if err != nil {
+		return nil, err
+	}
+	if err := g.checkPatterns(req.Patterns); err != nil {
 		return nil, err
 	}
 	return g.load(ctx, req)

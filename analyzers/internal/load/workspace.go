@@ -4,13 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/build"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 )
 
 // A workspace is the go command's view from one folder.
@@ -76,66 +72,15 @@ func (w *workspace) root() string {
 	return filepath.Dir(w.GOMOD)
 }
 
-// everything returns patterns for all the packages of the main modules.
-func (w *workspace) everything() []string {
-	var patterns []string
-	for _, dir := range w.modules {
-		patterns = append(patterns, w.treePattern(dir))
-	}
-	return patterns
-}
-
-// treePattern returns the pattern for a folder and all below it. It is "./..."
-// where it can be, so that go list walks the usual tree only once.
-func (w *workspace) treePattern(dir string) string {
-	if rel, ok := within(w.dir, dir); ok {
-		return "./" + path.Join(filepath.ToSlash(rel), "...")
-	}
-	return filepath.Join(dir, "...")
-}
-
-// expand returns the patterns to give go list for one of the user's, spelled as
-// go list will echo them. A tree takes in the workspace's modules below it,
-// which the go command would leave out or refuse.
-func (w *workspace) expand(pattern string) []string {
-	pattern = cleanPattern(pattern)
-	top, isTree := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
-	if build.IsLocalImport(top) {
-		top = filepath.Join(w.dir, top)
-	}
-	if !isTree || !filepath.IsAbs(top) {
-		return []string{pattern}
-	}
-	var patterns []string
-	for _, dir := range w.modules {
-		if _, below := within(top, dir); below {
-			patterns = append(patterns, w.treePattern(dir))
-		}
-	}
-	inModule := slices.ContainsFunc(w.modules, func(dir string) bool {
-		_, ok := within(dir, top)
-		return ok
-	})
-	if inModule || len(patterns) == 0 {
-		patterns = append(patterns, pattern)
-	}
-	return patterns
-}
-
-func cleanPattern(pattern string) string {
-	if filepath.IsAbs(pattern) {
-		return filepath.Clean(pattern)
-	}
-	pattern = filepath.ToSlash(pattern)
-	clean := path.Clean(pattern)
-	if strings.HasPrefix(pattern, "./") && !build.IsLocalImport(clean) {
-		return "./" + clean
-	}
-	return clean
-}
-
 // within returns name relative to dir, and whether it is dir or lies below it.
 func within(dir, name string) (string, bool) {
 	rel, err := filepath.Rel(dir, name)
 	return rel, err == nil && filepath.IsLocal(rel)
+}
+
+func absolute(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
 }
