@@ -39,7 +39,7 @@ const (
 	InsertOnce      // the loser changes no row: DO NOTHING, IGNORE, a conditional upsert
 	Upsert          // always succeeds
 	Update          // tests no column that it changes
-	UpdateOnce      // tests a column that it changes, or leases rows with SKIP LOCKED
+	UpdateOnce      // tests a column that it changes, leases rows with SKIP LOCKED, or is DELETE ... RETURNING
 	Delete
 	LockRows // SELECT ... FOR UPDATE
 	TryLock  // an advisory lock that answers with a flag
