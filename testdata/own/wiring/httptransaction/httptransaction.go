@@ -1,0 +1,54 @@
+// An HTTP middleware opens a transaction around each request, so the plain-looking handler charges inside one.
+// expect: error missingkey, error txclaim
+package httptransaction
+
+import (
+	"context"
+	"database/sql"
+	"log"
+	"net/http"
+
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+type Order struct {
+	ID, Customer string
+	Cents        int64
+}
+
+func transactional(db *sql.DB, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		tx, err := db.BeginTx(r.Context(), nil)
+		if err != nil {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		defer tx.Rollback()
+		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), txKey{}, tx)))
+		if err := tx.Commit(); err != nil {
+			log.Print(err)
+		}
+	})
+}
+
+type txKey struct{}
+
+func Routes(mux *http.ServeMux, db *sql.DB) {
+	mux.Handle("POST /checkout", transactional(db, http.HandlerFunc(checkout)))
+}
+
+func checkout(_ http.ResponseWriter, r *http.Request) {
+	if err := pay(Order{Customer: r.FormValue("customer"), Cents: 900}); err != nil {
+		log.Print(err)
+	}
+}
+
+func pay(o Order) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(o.Cents),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(o.Customer),
+	})
+	return err
+}
