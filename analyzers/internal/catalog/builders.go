@@ -135,3 +135,44 @@ func squirrel() Library {
 		on("RowScanner", "Scan", Read{Answer: OneRow, Into: Arg(0)}),
 	))
 }
+
+// A goqu chain holds the whole statement, which ToSQL or Executor hands on.
+func goqu() Library {
+	const (
+		path     = "github.com/doug-martin/goqu"
+		datasets = "SelectDataset InsertDataset UpdateDataset DeleteDataset"
+	)
+	starts := func(name string, c Clause) []Row {
+		return append(top(name, c), on("Database TxDatabase DialectWrapper", name, c)...)
+	}
+	return library("goqu",
+		in(path,
+			typed("Database", Handle{Pool}),
+			typed("TxDatabase", Handle{Transaction}),
+			on("Database", "Begin BeginTx", Begin{}),
+			on("Database", "WithTx", transacts(Arg(0))),
+			on("TxDatabase", "Commit", End{Commit: true}),
+			on("TxDatabase", "Rollback", End{}),
+			starts("From", adds("SELECT * FROM %s")),
+			starts("Insert", adds("INSERT INTO %s")),
+			starts("Update", adds("UPDATE %s")),
+			starts("Delete", adds("DELETE FROM %s")),
+			top("DoNothing", Clause{Template: doNothing}),
+			top("DoUpdate", Clause{Template: doUpdate}),
+			on(datasets, "Executor Prepared ToSQL", Copy{From: Receiver}),
+			on("SelectDataset", "Select", Copy{From: Receiver}),
+			on("InsertDataset", "Cols Rows Vals", Copy{From: Receiver}),
+			on("SelectDataset UpdateDataset DeleteDataset", "Limit Order", Copy{From: Receiver}),
+			on("SelectDataset UpdateDataset DeleteDataset", "Where", adds("WHERE %s")),
+			on("InsertDataset UpdateDataset DeleteDataset", "Returning", Clause{Template: "RETURNING *"}),
+			on("SelectDataset", "ForUpdate ForNoKeyUpdate", Clause{Template: "FOR UPDATE"}),
+			on("InsertDataset", "OnConflict", adds("%s")),
+			on("UpdateDataset", "Set", adds("SET %s")),
+		),
+		in(path+"/exec",
+			on("QueryExecutor", "Exec ExecContext Query QueryContext", Statement{}),
+			on("QueryExecutor", "ScanStruct ScanVal", Statement{Into: Arg(0), Answer: Count}),
+			on("QueryExecutor", "ScanStructContext ScanValContext", Statement{Into: Arg(1), Answer: Count}),
+		),
+	)
+}

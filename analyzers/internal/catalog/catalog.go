@@ -44,6 +44,7 @@ type Catalog struct {
 	rows     []Row
 	builtIn  map[string]members // by import path
 	declared map[digest.Symbol][]Role
+	payments []Payment
 }
 
 // members holds the roles in one package, by type and name.
@@ -52,7 +53,7 @@ type members map[[2]string][]Role
 // New returns the built-in catalog with the user's own rows added. Those hold
 // for their exact import path, and hide the built-in roles of their symbols.
 func New(extra ...Row) *Catalog {
-	c := &Catalog{builtIn: map[string]members{}, declared: map[digest.Symbol][]Role{}}
+	c := &Catalog{builtIn: map[string]members{}, declared: map[digest.Symbol][]Role{}, payments: Payments()}
 	for _, library := range Libraries() {
 		c.rows = append(c.rows, library.Rows...)
 	}
@@ -129,7 +130,7 @@ func (c *Catalog) roles(s digest.Symbol) (roles []Role, named bool) {
 		return roles, true
 	}
 	if IsStripe(path) {
-		if role := stripeRole(path, owner, name); role != nil {
+		if role := c.stripeRole(path, owner, name); role != nil {
 			return []Role{role}, true
 		}
 		return []Role{External{}}, false

@@ -65,7 +65,7 @@ func plumbing() []Library {
 		)),
 		library("logrus", in("github.com/sirupsen/logrus",
 			top("Fatal Fatalf Fatalln Panic Panicf Panicln", Exit{}),
-			on("Logger Entry FieldLogger", "Fatal Fatalf Fatalln Panic Panicf Panicln", Exit{}),
+			on("Logger Entry StdLogger", "Fatal Fatalf Fatalln Panic Panicf Panicln", Exit{}),
 			top(Wildcard, External{}),
 		)),
 		library("Protocol Buffers", in("google.golang.org/protobuf/proto google.golang.org/protobuf/encoding/protojson",

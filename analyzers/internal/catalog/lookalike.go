@@ -133,7 +133,7 @@ func stripeLookalike(method, signature string) (digest.Symbol, bool) {
 		result = resource // it alone returns nothing
 	}
 	switch {
-	case !ok || resource == "" || resource != result:
+	case !ok || resource == "" || resource != result || resource == "OAuthToken":
 		return "", false
 	case service && strings.HasPrefix(resource, "V2"):
 		return digest.NewSymbol(root, "v"+resource[1:]+"Service", method), true

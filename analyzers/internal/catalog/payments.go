@@ -37,7 +37,7 @@ func Payments() []Payment {
 		{"/v1/subscription_items/{}/usage_records", Write{Resource: "usagerecord", Action: "create", Unless: Exception{"Action", "set", "Timestamp"}}},
 		{"/v1/billing/meter_events", Write{Resource: "billingmeterevent", Action: "create", KeyField: "Identifier"}},
 		{"/v2/billing/meter_events", Write{Resource: "v2billingmeterevent", Action: "create", KeyField: "Identifier"}},
-		{"/v2/billing/meter_event_stream", Write{Resource: "v2billingmetereventstream", Action: "create", KeyField: "Identifier"}},
+		{"/v2/billing/meter_event_stream", create("v2billingmetereventstream")},
 		{"/v1/billing/credit_grants", create("billingcreditgrant")},
 		{"/v1/treasury/outbound_payments", create("treasuryoutboundpayment")},
 		{"/v1/treasury/outbound_transfers", create("treasuryoutboundtransfer")},
@@ -56,9 +56,10 @@ func sequels() []Payment {
 	}
 }
 
-func stripeWrite(name, resource, action string) Write {
-	for _, p := range Payments() {
-		if w := p.Write; w.Resource == resource && w.Action == action {
+func (c *Catalog) stripeWrite(name, resource, action string) Write {
+	for i := range c.payments {
+		if p := &c.payments[i]; p.Write.Resource == resource && p.Write.Action == action {
+			w := p.Write
 			w.Name, w.Moves = name, true
 			return w
 		}
@@ -85,7 +86,7 @@ func (c *Catalog) Endpoint(method, path string) (Write, bool) {
 	name := http.MethodPost + " " + path
 	for _, p := range append(Payments(), sequels()...) {
 		if fits(parts, p.Path) {
-			return stripeWrite(name, p.Write.Resource, p.Write.Action), true
+			return c.stripeWrite(name, p.Write.Resource, p.Write.Action), true
 		}
 	}
 	return Write{Name: name, Resource: path, Action: "post"}, true

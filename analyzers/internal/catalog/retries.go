@@ -19,6 +19,7 @@ func retriers() []Library {
 		),
 		library("avast/retry-go", in("github.com/avast/retry-go",
 			top("Do DoWithData", retries(Arg(0))),
+			on("Retrier RetrierWithData", "Do", retries(Arg(0))),
 			top("OnRetry DelayType", counts),
 		)),
 		library("sethvargo/go-retry", in("github.com/sethvargo/go-retry",

@@ -111,6 +111,7 @@ func databases() []Library {
 		gorm(),
 		bun(),
 		squirrel(),
+		goqu(),
 		library("ent", in("entgo.io/ent/dialect/sql/sqlgraph",
 			top("IsConstraintError IsUniqueConstraintError", Duplicate{}),
 		)),

@@ -1,6 +1,10 @@
 package catalog
 
-import "github.com/chargeonce/chargeonce/analyzers/internal/payment"
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+)
 
 func stores() []Library {
 	return []Library{redis(), dynamoDB(), mongoDB(), firestore(), spanner()}
@@ -20,13 +24,14 @@ func redis() Library {
 			}
 			return on("cmdable "+group+"Cmdable", names, role)
 		}
-		return in("-",
+		return slices.Concat(
 			command("String", "SetNX", Acquire{Kind: either, Family: "redis", Name: Arg(1), Expiry: Arg(3)}),
 			command("String", "MSetNX", Acquire{Kind: either, Family: "redis", Name: Arg(1)}),
 			command("String", "SetArgs", Acquire{Kind: either, Family: "redis", Name: Arg(1), If: Condition{Arg(3), "Mode", "NX"}}),
 			command("Hash", "HSetNX", Acquire{Kind: either, Family: "redis", Name: Arg(2)}),
 			command("Set", "SAdd", Acquire{Kind: payment.Claim, Family: "redis", Name: Arg(2)}),
-			command("Generic", "Del Unlink", Release{Family: "redis", Name: Arg(1)}),
+			command("Generic", "Del", Release{Family: "redis", Name: Arg(1)}),
+			command("", "Unlink", Release{Family: "redis", Name: Arg(1)}),
 			command("Hash", "HDel", Release{Family: "redis", Name: Arg(2)}),
 			command("Set", "SRem", Release{Family: "redis", Name: Arg(2)}),
 			command("String", "Get MGet", Lookup{}),
@@ -47,7 +52,7 @@ func redis() Library {
 		in("github.com/go-redis/redis/v8", commands(true)),
 		in("github.com/redis/go-redis github.com/go-redis/redis/v8",
 			on("BoolCmd IntCmd", "Result Val", Read{Answer: Count}),
-			on("StatusCmd", "Result Err", Read{Answer: Refusal}),
+			on("StatusCmd", "Result", Read{Answer: Refusal}),
 			on("baseCmd", "Err", Read{}),
 			on("XStreamSliceCmd XMessageSliceCmd XAutoClaimCmd", "Result Val", Copy{From: Receiver}),
 			typed("XMessage", Message{streams}),

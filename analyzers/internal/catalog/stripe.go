@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"go/token"
-	"slices"
 	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
@@ -64,7 +63,6 @@ func stripeHelpers() []Library {
 			on("Backend BackendImplementation", "CallRaw", Raw{Arg(0), Arg(1), Arg(4)}),
 			on("Backend BackendImplementation", "CallMultipart", Raw{Arg(0), Arg(1), Arg(5)}),
 			on("RawRequestBackend BackendImplementation", "RawRequest", Raw{Arg(0), Arg(1), Last}),
-			on("Client", "RawRequest", Raw{Arg(0), Arg(1), Last}),
 			top("RawRequest", Raw{Arg(0), Arg(1), Last}),
 			typed("Event EventNotificationContainer", Message{Noun: events.Noun}),
 			top("ConstructEvent", events),
@@ -86,7 +84,7 @@ func addMetadata() Put { return Put{Fields: []string{"Params.Metadata"}, Key: Ar
 
 // stripeRole returns the role that a symbol of stripe-go has by its structure,
 // or nil. It goes by names alone, so that it holds for versions yet to come.
-func stripeRole(path, owner, name string) Role {
+func (c *Catalog) stripeRole(path, owner, name string) Role {
 	if name == "AddMetadata" && strings.HasSuffix(owner, "Params") {
 		return addMetadata()
 	}
@@ -101,7 +99,7 @@ func stripeRole(path, owner, name string) Role {
 	case isDelete(resource, action):
 		return nil
 	}
-	return stripeWrite(spelled+"."+name, resource, action)
+	return c.stripeWrite(spelled+"."+name, resource, action)
 }
 
 // stripeResource returns the resource that a package's functions or a type's
@@ -116,7 +114,7 @@ func stripeResource(path, owner string) (resource, spelled string, ok bool) {
 		return strings.ToLower(strings.TrimPrefix(service, "v1")), serviceField(service), true
 	}
 	switch dir {
-	case "client", "form", "rawrequest", "testing", "webhook":
+	case "client", "form", "oauth", "rawrequest", "testing", "webhook":
 		return "", "", false
 	}
 	return currentName(strings.ReplaceAll(dir, "/", "")), dir[strings.LastIndexByte(dir, '/')+1:], owner == "" || owner == "Client"
@@ -153,7 +151,7 @@ func stripeAction(name string) string {
 	switch name {
 	case "New":
 		return "create"
-	case "Del":
+	case "Del", "DelSub":
 		return "delete"
 	case "FinalizeInvoice", "FinalizeQuote":
 		return "finalize"
@@ -172,10 +170,10 @@ func isClientPart(name string) bool {
 
 func isRead(name string) bool {
 	return startsWithWord(name, "Get", "Retrieve", "List", "Search", "Find", "All", "Details", "PDF",
-		"Preview", "CreatePreview", "Upcoming", "UsageRecordSummaries", "AuthorizeURL")
+		"Preview", "CreatePreview", "Upcoming", "UsageRecordSummaries")
 }
 
 func isDelete(resource, action string) bool {
-	return strings.HasPrefix(action, "delete") ||
-		slices.Contains([][2]string{{"subscription", "cancel"}, {"source", "detach"}}, [2]string{resource, action})
+	return action == "delete" || action == "deletediscount" ||
+		resource == "subscription" && action == "cancel" || resource == "source" && action == "detach"
 }
