@@ -157,8 +157,6 @@ func goqu() Library {
 			starts("Insert", adds("INSERT INTO %s")),
 			starts("Update", adds("UPDATE %s")),
 			starts("Delete", adds("DELETE FROM %s")),
-			top("DoNothing", Clause{Template: doNothing}),
-			top("DoUpdate", Clause{Template: doUpdate}),
 			on(datasets, "Executor Prepared ToSQL", Copy{From: Receiver}),
 			on("SelectDataset", "Select", Copy{From: Receiver}),
 			on("InsertDataset", "Cols Rows Vals", Copy{From: Receiver}),
@@ -166,7 +164,8 @@ func goqu() Library {
 			on("SelectDataset UpdateDataset DeleteDataset", "Where", adds("WHERE %s")),
 			on("InsertDataset UpdateDataset DeleteDataset", "Returning", Clause{Template: "RETURNING *"}),
 			on("SelectDataset", "ForUpdate ForNoKeyUpdate", Clause{Template: "FOR UPDATE"}),
-			on("InsertDataset", "OnConflict", adds("%s")),
+			// DoUpdate is not told from DoNothing, which errs towards silence.
+			on("InsertDataset", "OnConflict", Clause{Template: doNothing}),
 			on("UpdateDataset", "Set", adds("SET %s")),
 		),
 		in(path+"/exec",

@@ -23,8 +23,8 @@ type Row struct {
 	Role    Role
 }
 
-// Wildcard, as a name, stands for each function and method of the row's package
-// or type that no row names.
+// Wildcard is the name that stands for each function and method of the row's
+// package or type that no row names.
 const Wildcard = "*"
 
 // Symbols returns the symbols that r speaks of.

@@ -228,10 +228,11 @@ type (
 	// unique violation from other errors.
 	Duplicate struct{}
 
-	// Lookup marks a function that reads storage other than by SQL, and Save one
-	// that writes it. Neither is a guard.
+	// Lookup marks a function that reads storage other than by SQL. It is no guard.
 	Lookup struct{}
-	Save   struct{}
+
+	// Save marks a function that writes storage other than by SQL. It is no guard.
+	Save struct{}
 
 	// Local marks a function that excludes or remembers within one process only.
 	Local struct{}

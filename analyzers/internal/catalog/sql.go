@@ -76,7 +76,6 @@ func databases() []Library {
 				typed("Conn", Handle{Connection}),
 				typed("Tx", Handle{Transaction}),
 				on("Conn", "Begin BeginTx", Begin{}),
-				// A savepoint's commit makes nothing durable, but is taken to.
 				on("Tx", "Begin", Begin{}),
 				on("Tx", "Commit", End{Commit: true}),
 				on("Tx", "Rollback", End{}),

@@ -1,0 +1,15 @@
+package catalog
+
+import "github.com/chargeonce/chargeonce/analyzers/internal/digest"
+
+// IsContext reports whether t is the type that carries cancellation and request values.
+func IsContext(t digest.Symbol) bool { return t == "context:Context" }
+
+// IsTime reports whether t is the type that tickers and timers send.
+func IsTime(t digest.Symbol) bool { return t == "time:Time" }
+
+// IsMockMethod reports whether a method of this name marks its type as a test
+// double, as gomock, mockery, testify and counterfeiter make them.
+func IsMockMethod(name string) bool {
+	return name == "EXPECT" || name == "AssertExpectations" || name == "Invocations"
+}
