@@ -36,7 +36,11 @@ func (c *command) check(ctx context.Context) (int, error) {
 		return 0, err
 	}
 
-	rep, err := c.report(ctx, cfg, old)
+	analyze := func() (*report.Report, error) { return c.report(ctx, cfg, old) }
+	rep, err := analyze()
+	if err == nil && c.fix && !c.diff {
+		rep, err = c.applyFixes(rep, analyze)
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -46,10 +50,12 @@ func (c *command) check(ctx context.Context) (int, error) {
 	for _, note := range old.notes {
 		c.warn("%s", note)
 	}
-	if err := format.Write(c.stdout, rep); err != nil {
-		return 0, err
+	if c.diff {
+		err = c.printDiff(rep)
+	} else {
+		err = format.Write(c.stdout, rep)
 	}
-	return c.conclude(rep.Problems, c.status(rep)), nil
+	return c.conclude(rep.Problems, c.status(rep)), err
 }
 
 // report analyses the working tree, and returns what is new in it.

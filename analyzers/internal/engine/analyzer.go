@@ -2,11 +2,13 @@ package engine
 
 import (
 	"fmt"
+	"os"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/fix"
 	"github.com/chargeonce/chargeonce/analyzers/internal/report"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
 )
@@ -70,14 +72,14 @@ func reporter(name, doc string, engine *analysis.Analyzer, fact anyLedger, find 
 			}
 			places := newPlaces(pass, res.files[0].Name.Pos())
 			for _, f := range unreported(pass, res, find(res)) {
-				pass.Report(diagnostic(places, f))
+				pass.Report(diagnostic(pass, places, f))
 			}
 			return nil, nil
 		},
 	}
 }
 
-func diagnostic(places *places, f finding.Finding) analysis.Diagnostic {
+func diagnostic(pass *analysis.Pass, places *places, f finding.Finding) analysis.Diagnostic {
 	d := analysis.Diagnostic{
 		Category: f.Severity.String(),
 		Message:  fmt.Sprintf("%s: %s (%s)", f.Severity, report.Printable(f.Message), f.Rule), // go vet prints nothing else
@@ -89,5 +91,30 @@ func diagnostic(places *places, f finding.Finding) analysis.Diagnostic {
 			Message: report.Printable(step.Note),
 		})
 	}
+	if f.Repair != nil {
+		d.SuggestedFixes = suggest(pass, *f.Repair)
+	}
 	return d
+}
+
+// suggest offers a fix only in the package's own files, the only ones that an
+// analyzer may edit.
+func suggest(pass *analysis.Pass, repair finding.Repair) []analysis.SuggestedFix {
+	for _, syntax := range pass.Files {
+		file := pass.Fset.File(syntax.FileStart)
+		if file.Name() != repair.From.File {
+			continue
+		}
+		text, err := os.ReadFile(file.Name())
+		if err != nil || len(text) != file.Size() {
+			return nil
+		}
+		if edit, ok := fix.Suggest(repair, text); ok {
+			return []analysis.SuggestedFix{{
+				Message:   edit.Message,
+				TextEdits: []analysis.TextEdit{{Pos: file.Pos(edit.Start), End: file.Pos(edit.End), NewText: []byte(edit.Text)}},
+			}}
+		}
+	}
+	return nil
 }
