@@ -33,7 +33,7 @@ func misfits(obj types.Object, role catalog.Role) []string {
 	}
 	// Every operand must pick something, also in a role that has no case below.
 	for field, value := range reflect.ValueOf(role).Fields() {
-		if o, ok := value.Interface().(catalog.Operand); ok && o != 0 && o != catalog.Every {
+		if o, ok := reflect.TypeAssert[catalog.Operand](value); ok && o != 0 && o != catalog.Every {
 			u.expect(u.operand(o) != nil, "%s picks nothing", field.Name)
 		}
 	}
@@ -84,6 +84,9 @@ func (u *use) fit(role catalog.Role) {
 		u.fitCallback(r)
 	case catalog.Delivery:
 		u.condition("Unless", r.Unless)
+		if c := r.Unless; c.Of != 0 && c.Field == "" && len(u.faults) == 0 { // one flag among several
+			u.expect(strings.HasSuffix(u.name(c.Of), "Ack"), "Unless is the flag %s", u.name(c.Of))
+		}
 		u.expect(r.Inside || u.returns(isValue), "it returns nothing")
 	case catalog.End:
 		u.want("the receiver", catalog.Receiver, anything)
@@ -132,6 +135,12 @@ func (u *use) fitCallback(r catalog.Callback) {
 		u.expect(holdsFunc(u.operand(r.Func), r.Field), "Func has no %s", r.Field)
 	default:
 		u.want("Func", r.Func, either(isFunc, isAny, isTypeParam))
+	}
+	if t := u.operand(r.Func); r.Scope != 0 && t != nil && isFunc(t) && !isTypeParam(t) {
+		// A hook or a predicate beside the work is given the work's error.
+		hook := &use{sig: t.Underlying().(*types.Signature)}
+		first := hook.operand(catalog.Arg(0))
+		u.expect(first == nil || !is("error")(first), "Func is a hook")
 	}
 	u.expect(r.Args == 0 || u.isVariadic(r.Args), "Args is not variadic")
 	if r.Attempt != 0 {

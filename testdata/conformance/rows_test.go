@@ -91,6 +91,8 @@ func TestBrokenRows(t *testing.T) {
 		"no such argument":   {"time:AfterFunc", retry(arg(2)), "Func picks nothing"},
 		"not a function":     {"time:AfterFunc", retry(arg(0)), "Func is time.Duration"},
 		"wrong in a version": {backoff + ":RetryNotify", retry(arg(1)), "Func is"},
+		"the wrong function": {"k8s.io/client-go/util/retry:OnError", retry(arg(1)), "Func is a hook"},
+		"the wrong flag":     {"github.com/streadway/amqp:Channel.Consume", catalog.Delivery{Noun: "x", Unless: catalog.Condition{Of: arg(3), Text: "true"}}, "the flag exclusive"},
 		"not text":           {"database/sql:DB.ExecContext", catalog.Statement{Text: arg(0)}, "Text is context.Context"},
 		"a bound value":      {"database/sql:DB.Exec", catalog.Statement{Text: arg(1)}, "Text is variadic"},
 		"not a duration":     {redis + ":cmdable.SetNX", catalog.Acquire{Kind: payment.Lock, Family: "x", Expiry: arg(2)}, "Expiry is"},

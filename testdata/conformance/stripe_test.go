@@ -15,8 +15,6 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 )
 
-const stripeModule = "github.com/stripe/stripe-go"
-
 // A request is what the body of a stripe-go method shows that it sends.
 type request struct {
 	verb  string
