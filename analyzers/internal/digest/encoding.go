@@ -11,8 +11,8 @@ import (
 // a digest is only ever read by the binary that wrote it.
 //
 // Instructions, which are most of a digest, are coded by hand, and the rest by
-// reflection. Gob is several times slower, and its bytes depend on what else
-// the process has encoded.
+// reflection. Gob is larger and slower, and its bytes depend on what else the
+// process has encoded.
 
 // MarshalBinary returns the encoding of p. Equal digests have equal encodings.
 func (p *Package) MarshalBinary() ([]byte, error) {
@@ -64,8 +64,8 @@ func (e *encoder) value(v reflect.Value) {
 	case kind == reflect.Pointer:
 		e.value(v.Elem())
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			e.value(v.Field(i))
+		for _, field := range v.Fields() {
+			e.value(field)
 		}
 	case v.Type() == reflect.TypeFor[[]Instr]():
 		e.instrs(v.Interface().([]Instr))
@@ -162,8 +162,8 @@ func (d *decoder) value(v reflect.Value) {
 		v.Set(reflect.New(v.Type().Elem()))
 		d.value(v.Elem())
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			d.value(v.Field(i))
+		for _, field := range v.Fields() {
+			d.value(field)
 		}
 	case v.Type() == reflect.TypeFor[[]Instr]():
 		v.Set(reflect.ValueOf(d.instrs()))

@@ -24,8 +24,8 @@ func fill(v reflect.Value, random *rand.Rand) {
 		v.Set(reflect.New(v.Type().Elem()))
 		fill(v.Elem(), random)
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			fill(v.Field(i), random)
+		for _, field := range v.Fields() {
+			fill(field, random)
 		}
 	default:
 		n := 1 + random.IntN(3)

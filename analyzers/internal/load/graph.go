@@ -10,9 +10,8 @@ import (
 	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/cache"
+	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
 )
-
-const stripeModule = "github.com/stripe/stripe-go"
 
 // listed is what go list says of a package.
 type listed struct {
@@ -80,7 +79,21 @@ func listGraph(ctx context.Context, req Request) (*graph, error) {
 		g.link(p, l.Imports)
 		g.all, g.byPath[l.ImportPath] = append(g.all, p), p
 	}
+	g.shareCauses()
 	return g, nil
+}
+
+// shareCauses has a missing package speak for those missing below it, which are
+// most likely of the same module and have the same cure.
+func (g *graph) shareCauses() {
+	for _, p := range filter(g.all, (*pkg).missing) {
+		for above := p.ImportPath; strings.Contains(above, "/"); {
+			above = above[:strings.LastIndexByte(above, '/')]
+			if q := g.byPath[above]; q != nil && q.missing() {
+				p.err = q.err
+			}
+		}
+	}
 }
 
 // link adds imports to p. Go list prints a package after its imports, so one
@@ -100,9 +113,7 @@ func (l *listed) matches(patterns []string) bool {
 	return slices.ContainsFunc(l.Match, func(m string) bool { return slices.Contains(patterns, m) })
 }
 
-func (l *listed) isStripe() bool {
-	return l.ImportPath == stripeModule || strings.HasPrefix(l.ImportPath, stripeModule+"/")
-}
+func (l *listed) isStripe() bool { return catalog.IsStripe(l.ImportPath) }
 
 func (l *listed) isOwn(modules []string) bool {
 	m := l.Module

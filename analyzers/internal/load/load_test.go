@@ -150,7 +150,7 @@ func TestBrokenPackagesAreNamedAndTheRestDigested(t *testing.T) {
 		},
 		"missing dependency": {
 			"-- money/money.go --\npackage money\nimport \"lib.test/cents\"\ntype Amount cents.Cents\nconst Fee = 30\n" +
-				"-- tax/tax.go --\npackage tax\nimport _ \"lib.test/cents\"\n-- ok/ok.go --\npackage ok\nimport \"shop/money\"\nvar _ = money.Fee\n",
+				"-- tax/tax.go --\npackage tax\nimport _ \"lib.test/cents/vat\"\n-- ok/ok.go --\npackage ok\nimport \"shop/money\"\nvar _ = money.Fee\n",
 			"shop/ok", []string{"skipped shop, shop/billing, shop/money, shop/tax: missing dependency lib.test/cents…go get lib.test/cents"},
 		},
 		"missing generated package": {

@@ -5,8 +5,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 )
@@ -72,14 +70,12 @@ func (o *Order) Pay() error
 // FuzzOutline checks that any text has an outline, and that if the text is Go,
 // the outline is Go too and declares the same names.
 func FuzzOutline(f *testing.F) {
-	names, err := filepath.Glob("*.go")
-	must(f, err)
-	for _, name := range names {
-		text, err := os.ReadFile(name)
-		must(f, err)
-		f.Add(text)
-	}
-	for _, text := range []string{"package p;func", "package p;var(a,b int;c=`", "package p;type(A=B;C[T any]struct{});const x='\\", "/*"} {
+	for _, text := range []string{
+		"package p;func", "package p;var(a,b int;c=`", "package p;const x='\\", "/*",
+		"package p\nimport (. \"a\"; b `c`)\ntype (A = B; C[T any] struct{ d chan<- T })\n",
+		"package p\nconst (\n\ta, b = iota, 1.e3 // }\n\tc\n)\nvar d = func() { e++ }\n",
+		"package p\nfunc (r *T[K]) f(a ...b.C) interface{ m() } { /* { */ return '}' }\nfunc g()\n",
+	} {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
