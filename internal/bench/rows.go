@@ -1,0 +1,196 @@
+package main
+
+import (
+	"context"
+	"fmt"
+)
+
+// A row is a situation to measure.
+type row struct {
+	name    string
+	measure func(*bench, context.Context) ([]line, error)
+}
+
+// allRows has the cold row first, since it leaves the build cache warm.
+func allRows() []row {
+	return []row{
+		{"cold", (*bench).cold},
+		{"first", (*bench).first},
+		{"again", (*bench).again},
+		{"edit", (*bench).edited},
+		{"nostripe", (*bench).withoutStripe},
+		{"vet", (*bench).asVetTool},
+		{"scale", (*bench).scale},
+		{"vetscale", (*bench).vetScale},
+	}
+}
+
+func rowNames() []string {
+	var names []string
+	for _, r := range allRows() {
+		names = append(names, r.name)
+	}
+	return names
+}
+
+func (b *bench) cold(ctx context.Context) ([]line, error) {
+	staticcheck, err := b.staticcheck(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c, err := b.medians(b.after(ctx, b.empty(buildCache, toolCache)), b.chargeonce(b.subject), staticcheck)
+	if err != nil {
+		return nil, err
+	}
+	return []line{{"Empty build cache", c[0].wall, c[1].wall, "s", "staticcheck", 1.0 / 15}}, nil
+}
+
+func (b *bench) first(ctx context.Context) ([]line, error) {
+	staticcheck, err := b.staticcheck(ctx)
+	if err != nil {
+		return nil, err
+	}
+	gosec, err := b.gosec(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.compile(ctx, b.subject, false); err != nil {
+		return nil, err
+	}
+	c, err := b.medians(b.after(ctx, b.empty(toolCache)), b.chargeonce(b.subject), gosec, staticcheck)
+	if err != nil {
+		return nil, err
+	}
+	return []line{
+		{"Warm build cache, first run", c[0].wall, c[2].wall, "s", "staticcheck", 1.0 / 6},
+		{"Warm build cache, first run", c[0].wall, c[1].wall, "s", "gosec", 1.0 / 6},
+		{"Peak memory of that run", c[0].memory, c[2].memory, "MB", "staticcheck", 1},
+	}, nil
+}
+
+func (b *bench) again(ctx context.Context) ([]line, error) {
+	return b.rerun(ctx, "Again, nothing changed", 1, b.empty())
+}
+
+func (b *bench) edited(ctx context.Context) ([]line, error) {
+	e, err := b.chooseEdit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	note("editing %s in %s", e.function, e.file)
+	return b.rerun(ctx, "Again, after editing one function", 0.5, e.apply)
+}
+
+// rerun times runs that each follow the same tool's last, and one change.
+func (b *bench) rerun(ctx context.Context, situation string, target float64, change func() error) ([]line, error) {
+	staticcheck, err := b.staticcheck(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c, err := b.medians(func(t tool) (cost, error) {
+		if _, err := b.once(ctx, t); err != nil {
+			return cost{}, err
+		}
+		return b.after(ctx, change)(t)
+	}, b.chargeonce(b.subject), staticcheck)
+	if err != nil {
+		return nil, err
+	}
+	return []line{{situation, c[0].wall, c[1].wall, "s", "staticcheck", target}}, nil
+}
+
+func (b *bench) withoutStripe(ctx context.Context) ([]line, error) {
+	dir, err := b.generate(ctx, shape{packages: 10 * b.packages})
+	if err != nil {
+		return nil, err
+	}
+	goList := tool{name: "go list", dir: dir, args: []string{"go", "list", "-deps", "./..."}}
+	if _, err := b.once(ctx, goList); err != nil { // the first run indexes the standard library
+		return nil, err
+	}
+	c, err := b.medians(b.after(ctx, b.empty(toolCache)), b.chargeonce(dir), goList)
+	if err != nil {
+		return nil, err
+	}
+	return []line{{"A module without stripe-go", c[0].wall, c[1].wall, "s", "`go list -deps`", 1.5}}, nil
+}
+
+func (b *bench) asVetTool(ctx context.Context) ([]line, error) {
+	if err := b.compile(ctx, b.subject, true); err != nil {
+		return nil, err
+	}
+	c, err := b.medians(b.firstVet(ctx), b.vet(b.subject, true), b.vet(b.subject, false))
+	if err != nil {
+		return nil, err
+	}
+	return []line{{"As a vet tool, first run, CPU time", c[0].cpu, c[1].cpu, "s", "`go vet`", 1.1}}, nil
+}
+
+func (b *bench) scale(ctx context.Context) ([]line, error) {
+	return b.tenfold(ctx, func(dirs []string, name, peer string) ([]line, error) {
+		c, err := b.medians(b.after(ctx, b.empty(toolCache)), b.chargeonce(dirs[0]), b.chargeonce(dirs[1]))
+		if err != nil {
+			return nil, err
+		}
+		return growth(name, peer, c), nil
+	})
+}
+
+func (b *bench) vetScale(ctx context.Context) ([]line, error) {
+	// What go vet keeps of the dependencies is no part of the user's facts.
+	bare, err := b.generate(ctx, shape{stripe: true})
+	if err != nil {
+		return nil, err
+	}
+	if err := b.compile(ctx, bare, false); err != nil {
+		return nil, err
+	}
+	dependencies, err := b.firstVet(ctx)(b.vet(bare, true))
+	if err != nil {
+		return nil, err
+	}
+	return b.tenfold(ctx, func(dirs []string, name, peer string) ([]line, error) {
+		for _, dir := range dirs {
+			if err := b.compile(ctx, dir, false); err != nil {
+				return nil, err
+			}
+		}
+		c, err := b.medians(b.firstVet(ctx), b.vet(dirs[0], true), b.vet(dirs[1], true))
+		if err != nil {
+			return nil, err
+		}
+		name += ", vet tool"
+		facts := line{name + ", facts", c[1].kept - dependencies.kept, c[0].kept - dependencies.kept, "MB", peer, 0}
+		return append(growth(name, peer, c), facts), nil
+	})
+}
+
+// tenfold compares a small module with one ten times its size, for each shape.
+func (b *bench) tenfold(ctx context.Context, compare func(dirs []string, name, peer string) ([]line, error)) ([]line, error) {
+	var lines []line
+	for _, deep := range []bool{true, false} {
+		small := shape{packages: b.packages, deep: deep, stripe: true}
+		large := shape{packages: 10 * b.packages, deep: deep, stripe: true}
+		var dirs []string
+		for _, s := range []shape{small, large} {
+			dir, err := b.generate(ctx, s)
+			if err != nil {
+				return lines, err
+			}
+			dirs = append(dirs, dir)
+		}
+		more, err := compare(dirs, fmt.Sprintf("%d packages, %s", large.packages, large.graph()), fmt.Sprint(small.packages, " packages"))
+		if err != nil {
+			return lines, err
+		}
+		lines = append(lines, more...)
+	}
+	return lines, nil
+}
+
+func growth(name, peer string, c []cost) []line {
+	return []line{
+		{name + ", time", c[1].wall, c[0].wall, "s", peer, 12},
+		{name + ", memory", c[1].memory, c[0].memory, "MB", peer, 12},
+	}
+}
