@@ -64,8 +64,8 @@ func (e *encoder) value(v reflect.Value) {
 	case kind == reflect.Pointer:
 		e.value(v.Elem())
 	case kind == reflect.Struct:
-		for _, field := range v.Fields() {
-			e.value(field)
+		for i := range v.NumField() { //nolint:modernize // Fields also describes each field, which is slow
+			e.value(v.Field(i))
 		}
 	case v.Type() == reflect.TypeFor[[]Instr]():
 		e.instrs(v.Interface().([]Instr))
@@ -162,8 +162,8 @@ func (d *decoder) value(v reflect.Value) {
 		v.Set(reflect.New(v.Type().Elem()))
 		d.value(v.Elem())
 	case kind == reflect.Struct:
-		for _, field := range v.Fields() {
-			d.value(field)
+		for i := range v.NumField() { //nolint:modernize // Fields also describes each field, which is slow
+			d.value(v.Field(i))
 		}
 	case v.Type() == reflect.TypeFor[[]Instr]():
 		v.Set(reflect.ValueOf(d.instrs()))
