@@ -13,3 +13,21 @@ func IsTime(t digest.Symbol) bool { return t == "time:Time" }
 func IsMockMethod(name string) bool {
 	return name == "EXPECT" || name == "AssertExpectations" || name == "Invocations"
 }
+
+// IsDuration reports whether t is the type of delays and timeouts.
+func IsDuration(t digest.Symbol) bool { return t == "time:Duration" }
+
+// IsStripeError reports whether t is the type that tells a decline from other failures.
+func IsStripeError(t digest.Symbol) bool {
+	return IsStripe(t.Package()) && (t.Name() == "Error" || t.Name() == "CardError")
+}
+
+// Where a key is, and where it may be put by mistake, in the params of any
+// version of stripe-go.
+const (
+	ParamsField   = "Params"
+	KeyField      = "IdempotencyKey"
+	HeadersField  = "Headers"
+	KeyHeader     = "Idempotency-Key"
+	MetadataField = "Metadata"
+)

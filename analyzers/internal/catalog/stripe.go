@@ -71,6 +71,7 @@ func stripeHelpers() []Library {
 			on("Error", "RequestID", perDelivery()),
 			on("APIResponse", "RequestID", perDelivery()),
 		),
+		stripeClients(),
 		in(stripeModule+"/rawrequest",
 			on("Client", "RawRequest", Raw{Arg(0), Arg(1), Last}),
 		),

@@ -2,7 +2,11 @@
 // the plain data that linking produces and the rules read.
 package payment
 
-import "github.com/chargeonce/chargeonce/analyzers/internal/finding"
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+)
 
 // A Site is a place in the code, with a name for it that survives moved lines.
 type Site struct {
@@ -21,6 +25,12 @@ type Path struct {
 	Lock    *Guard // likewise
 	Claimed bool   // the claim lasts, and stops the repeats of every scope
 	Misses  []NearMiss
+	Client  Client
+}
+
+// In returns the scopes of one kind.
+func (p *Path) In(kind ScopeKind) []Scope {
+	return slices.DeleteFunc(slices.Clone(p.Scopes), func(s Scope) bool { return s.Kind != kind })
 }
 
 // A Call is a write to Stripe.
@@ -39,33 +49,17 @@ type Scope struct {
 	At      finding.Position // the line to change
 	Route   []finding.Step   // from the scope to the call
 	Guarded bool             // a claim or lock meets the scope's rule
-}
 
-// A Key is what a call sends as its idempotency key.
-type Key struct {
-	Text        string   // a sketch of the formula, as in "order-{o.ID}"
-	Missing     *Missing // on some way to the call there is none
-	Ingredients []Ingredient
-}
-
-// An Ingredient is an unstable or fragile part of a key.
-type Ingredient struct {
-	Site
-	Kind  IngredientKind
-	Name  string           // as in "uuid.NewString"
-	At    finding.Position // where it is set as the key or handed on
-	Route []finding.Step   // from the ingredient to the call
-}
-
-// Missing says how a call comes to have no key.
-type Missing struct {
-	At finding.Position // the call, or the caller that passes nothing
+	// Of a retry only.
+	KeyVaries bool // the key differs between attempts
+	Inspects  bool // some code looks at what kind of error Stripe gave
 }
 
 // A Guard is a claim or a lock.
 type Guard struct {
 	Site
-	Name string // as in "INSERT INTO receipts"
+	Name   string // as in "INSERT INTO receipts"
+	Pooled bool   // a session lock that is taken through a connection pool
 }
 
 // A NearMiss looks like a claim or lock and is not one.
@@ -73,4 +67,16 @@ type NearMiss struct {
 	Guard
 	Kind GuardKind
 	Why  string // completes a sentence that starts with the guard's name
+}
+
+// A Client is what the code shows of how the call's client is set up.
+type Client struct {
+	DefaultBackend *Site // where it is given, or left with, Stripe's own address
+	Secrets        []Secret
+}
+
+// A Secret is where an API key comes from. It never holds the key.
+type Secret struct {
+	Site
+	Variable string // the environment variable, or "" for a literal
 }

@@ -1,0 +1,35 @@
+// Package consumerclaim defines an Analyzer that reports payments that a
+// message, job or webhook handler makes with no claim.
+// README.md, beside this file, is its manual and the source of Analyzer.Doc.
+package consumerclaim
+
+import (
+	_ "embed"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
+)
+
+//go:embed README.md
+var page string
+
+// Analyzer runs the rule by itself.
+var Analyzer = engine.Analyzer[marker](Rule())
+
+type marker struct{}
+
+// Rule is how the suite gets at the rule. Other programs have no use for it.
+func Rule() rule.Rule { return rule.Rule{Name: "consumerclaim", Page: page, Check: check} }
+
+func check(path *payment.Path, _ rule.Settings) []finding.Finding {
+	return rule.Exposure{
+		Scope:  payment.Consumer,
+		Guards: payment.Claim,
+		Lacks:  "runs on every delivery with no claim",
+		Harm:   "a redelivery pays again",
+		Risk:   "a replay after the key's 24 hours pays again",
+		Fix:    "claim the payment in the handler first, as with INSERT ... ON CONFLICT DO NOTHING, and stop if no row is added",
+	}.Check(path)
+}

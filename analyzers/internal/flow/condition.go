@@ -1,0 +1,102 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+)
+
+// emptiness is Branch.Emptiness, seen through a call such as strings.TrimSpace.
+func emptiness(b program.Branch) (tested program.Instr, empty, ok bool) {
+	tested, empty, ok = b.Emptiness()
+	if ok && tested.Op == digest.Call && tested.Library() != nil && len(tested.Args) == 1 && tested.Arg(0).Class == digest.Text {
+		tested = tested.Arg(0)
+	}
+	return tested, empty, ok
+}
+
+// knownFilled reports whether v has been found not to be empty on every way to a block.
+func knownFilled(v program.Instr, block program.Block) bool {
+	for branch := range v.Func.Controls(block) {
+		if tested, empty, ok := emptiness(branch); ok && !empty && tested.SameSource(v) {
+			return true
+		}
+	}
+	return false
+}
+
+// chosen is crossed for the branch that leads straight to a block, if one does.
+func (s *search) chosen(block program.Block, value program.Instr, g goal) (goal, bool) {
+	fn := s.frame.Func
+	if preds := fn.Blocks[block].Preds; len(preds) == 1 {
+		if branch, ok := fn.Branch(preds[0], block); ok {
+			return s.crossed(branch, value, g)
+		}
+	}
+	return g, true
+}
+
+// crossed takes a goal back over a branch that chose value, and reports whether
+// the branch can be taken in this context. value is none if the branch skips a
+// write.
+//
+// A key that is set only if some text is not empty counts as set, unless a
+// visible caller leaves the text empty.
+func (s *search) crossed(branch program.Branch, value program.Instr, g goal) (goal, bool) {
+	if g.mode&Presence == 0 {
+		return g, true
+	}
+	tested, empty, ok := emptiness(branch)
+	if !ok {
+		return g, s.mayHold(branch)
+	}
+	if !empty {
+		if value.Valid() && tested.SameSource(value) {
+			g.mode |= filled
+		}
+		return g, true
+	}
+	origins := s.trace(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: Presence}})
+	if i := slices.IndexFunc(origins, func(o Origin) bool { return o.Kind == Empty && o.Mode&Behind == 0 }); i >= 0 {
+		return g.after(Step{Kind: Omitted, Instr: branch.Test, Cause: origins[i].Trail}), true
+	}
+	return g.with(filled), len(origins) == 0 || slices.ContainsFunc(origins, mayBeEmpty)
+}
+
+func mayBeEmpty(o Origin) bool {
+	switch o.Kind {
+	case Literal, Ingredient:
+		return false
+	case Made:
+		if o.Instr.Op == digest.Compute {
+			return !slices.ContainsFunc(o.Instr.Operands(), func(part program.Instr) bool {
+				return part.Op == digest.Const && !part.IsZero() || part.Is("+")
+			})
+		}
+		return !program.Is[catalog.Print](o.Instr.Library())
+	}
+	return true
+}
+
+// mayHold rules out a branch on a flag to which the context gives the other value.
+func (s *search) mayHold(branch program.Branch) bool {
+	if branch.Test.Op != digest.Param && branch.Test.Op != digest.Load {
+		return true
+	}
+	origins := s.trace(s.frame, query{value: branch.Test.Ref, at: endOf(branch.From)})
+	return len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool {
+		return o.Kind != Literal && o.Kind != Empty || o.Frame.detached || o.Kind == Literal == branch.Holds
+	})
+}
+
+// Holds reports whether a catalog's condition visibly holds of a library call.
+func (t *Tracer) Holds(f *Frame, call *program.Edge, c catalog.Condition) bool {
+	var path *program.Path
+	if c.Field != "" {
+		path = t.Program.Fields(nil, c.Field)
+	}
+	texts := t.Texts(f, call.Operand(c.Of), path, call.Site)
+	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text Text) bool { return !text.Contains(c.Text) })
+}

@@ -1,0 +1,253 @@
+package flow
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+)
+
+const day = 24 * time.Hour
+
+// called follows a result of a call into everything that it may call.
+func (s *search) called(call, result program.Instr, g goal) {
+	q := query{value: returned}
+	if result.Op == digest.Result {
+		q.result = int(result.Index)
+	}
+	for _, e := range s.Targets(s.frame, call) {
+		switch {
+		case e.Kind == program.Direct && e.Func == nil:
+			s.libraryResult(e, result, g)
+		case e.Kind == program.Direct:
+			s.descend(e, q, g, &summary{}, s.follow)
+		case e.Kind == program.Callback && returnsLike(e.Func, q.result, result):
+			s.descend(e, q, g, &summary{}, s.follow) // as a retry library hands back its callback's result
+		}
+	}
+}
+
+func returnsLike(fn *program.Func, index int, result program.Instr) bool {
+	for ret := range fn.Each(digest.Return) {
+		return index < len(ret.Args) && ret.Arg(index).Class == result.Class && ret.Arg(index).Type() == result.Type()
+	}
+	return false
+}
+
+// libraryResult follows the result of a function that has no visible body.
+func (s *search) libraryResult(e *program.Edge, result program.Instr, g goal) {
+	call := e.Site
+	if role, ok := program.Role[catalog.Source](e); ok && role.Fills == 0 {
+		if role.Kind == payment.MapOrder && (g.path != nil || g.mode&sorted != 0) {
+			s.emit(Item, call, g)
+		} else {
+			s.ingredient(role.Kind, call, g)
+		}
+		return
+	}
+	if (result == call || result.Index == 0) && s.forwarded(e, g.when(call)) {
+		return
+	}
+	if doesIO(e) {
+		s.out.origins.addAll(s.elsewhere(g.want, false), g.trail)
+		s.emit(Unknown, call, g)
+		return
+	}
+	if g.mode&Derived == 0 || program.Is[catalog.Option](e) {
+		s.emit(Made, call, g)
+	}
+	if program.Is[catalog.Sort](e) {
+		g.mode |= sorted
+	}
+	// A part that the user declared is the same part of an input, as with a filter
+	// over a list of structs. Fields stay apart.
+	own := g.path.Any(func(step program.Selector) bool { return s.Program.Owns(step.Owner) })
+	for _, input := range e.Inputs() {
+		alike := g.path != nil && input.Type() == result.Type() && input.Class == result.Class
+		if alike && (own || g.path.StartsWithElement()) || result.Class == digest.Function && input.Class == digest.Function {
+			s.follow(input, g.when(call))
+		} else if !own && g.mode&Deep != 0 {
+			s.input(e, input, s.timed(e, g.derived(call)))
+		}
+	}
+}
+
+// forwarded follows a function that hands back a value that it was given.
+func (s *search) forwarded(e *program.Edge, g goal) bool {
+	if role, ok := program.Role[catalog.Copy](e); ok {
+		if !role.Rest {
+			s.follow(e.Operand(role.From), g)
+			return true
+		}
+		choices := e.From(role.From)
+		for i, choice := range choices {
+			if i < len(choices)-1 {
+				s.follow(choice, g.with(filled))
+			} else {
+				s.follow(choice, g)
+			}
+		}
+		return true
+	}
+	if role, ok := program.Role[catalog.Get](e); ok {
+		key, receiver := e.Operand(role.Key), e.Receiver()
+		switch {
+		case !key.Valid():
+			return false
+		case receiver.Valid() && catalog.IsContext(receiver.Type()):
+			s.follow(receiver, g.part(s.Program.Path(program.ContextSelector(key), g.path)))
+		case s.namedEntry(e.Site, key, g):
+		default:
+			s.emit(Unknown, e.Site, g)
+			s.follow(receiver, g.part(s.Program.Path(program.KeySelector(key), g.path)).with(filled))
+		}
+		return true
+	}
+	if role, ok := program.Role[catalog.With](e); ok {
+		if g.path != nil && g.path.Selector == program.ContextSelector(e.Operand(role.Key)) {
+			s.follow(e.Operand(role.Value), g.part(g.path.Rest))
+		} else {
+			s.follow(e.Operand(role.Parent), g)
+		}
+		return true
+	}
+	return false
+}
+
+// doesIO reports whether the results of e come from outside the process. A
+// context is taken as a sign of that, which errs towards silence.
+func doesIO(e *program.Edge) bool {
+	return e.Unseen || program.Is[catalog.External](e) || program.Is[catalog.Statement](e) || program.Is[catalog.Read](e) ||
+		program.Is[catalog.Lookup](e) || program.Is[catalog.Delivery](e) ||
+		slices.ContainsFunc(e.Arguments(), func(arg program.Instr) bool { return catalog.IsContext(arg.Type()) })
+}
+
+// input follows an operand that a library function works into its output.
+func (s *search) input(e *program.Edge, operand program.Instr, g goal) {
+	if role, ok := program.Role[catalog.Print](e); ok && operand.Op == digest.Box {
+		format := e.Operand(role.Format)
+		if operand.Has(digest.Address) || format.Valid() && format.Op == digest.Const && strings.Contains(format.Text(), "%p") {
+			s.ingredient(payment.Process, e.Site, g)
+		}
+	}
+	s.follow(operand, g)
+}
+
+// timeOfDay matches the hour, minute, second and fraction of Go's time layouts.
+var timeOfDay = regexp.MustCompile(`15|3|4|05|5|[.,]000|[.,]999|PM|pm`)
+
+// timed notes when e leaves nothing of a time that is finer than a day.
+func (s *search) timed(e *program.Edge, g goal) goal {
+	if role, ok := program.Role[catalog.Ticks](e); ok {
+		if g.divisor >= int64(day/role.Unit) {
+			g.mode |= coarse
+		}
+		g.divisor = 0
+	}
+	if g.divisor >= int64(day) { // a Duration, divided by another
+		g.mode |= coarse
+	}
+	role, ok := program.Role[catalog.Calendar](e)
+	if !ok {
+		return g
+	}
+	// A layout or span that is not visible is given the benefit of the doubt.
+	fine := func(o catalog.Operand, finer func(program.Instr) bool) bool {
+		return slices.ContainsFunc(s.Trace(s.frame, e.Operand(o), nil, e.Site, 0), func(o Origin) bool {
+			return o.Kind == Literal && finer(o.Instr)
+		})
+	}
+	if !fine(role.Layout, func(layout program.Instr) bool { return timeOfDay.MatchString(layout.Text()) }) &&
+		!fine(role.Span, func(span program.Instr) bool { n, _ := span.Int(); return n < int64(day) }) {
+		g.mode |= coarse
+	}
+	return g
+}
+
+// writtenByLibrary deals with a call that has no visible body and is given a
+// way to what a task reads.
+func (s *search) writtenByLibrary(e *program.Edge, w write, behind task) {
+	is := func(o catalog.Operand) bool { return o != 0 && e.Operand(o) == w.through }
+	if role, ok := program.Role[catalog.Put](e); ok && is(catalog.Receiver) {
+		var entry *program.Path
+		if key := e.Operand(role.Key); key.Valid() {
+			entry = s.Program.Path(program.KeySelector(key), nil)
+		}
+		s.assigned(e.Site, e.Operand(role.Value), s.Program.Join(w.path, s.Program.Fields(entry, role.Fields...)), behind)
+		return
+	}
+	if role, ok := program.Role[catalog.Source](e); ok && is(role.Fills) {
+		s.ingredient(role.Kind, e.Site, behind.goal)
+		return
+	}
+	if role, ok := program.Role[catalog.Sort](e); ok && is(role.List) {
+		behind.mode |= sorted
+		s.queue(behind)
+		return
+	}
+	decode, _ := program.Role[catalog.Decode](e)
+	feed, _ := program.Role[catalog.Feed](e)
+	printer, _ := program.Role[catalog.Print](e)
+	overlap, _ := program.Overlaps(w.path, behind.path)
+	switch {
+	case scans(e, w.through):
+		s.emit(Unknown, e.Site, behind.part(overlap.Rest))
+		if overlap.Covers && overlap.Certain {
+			return
+		}
+	case is(decode.Into):
+		s.emit(Unknown, e.Site, behind.part(overlap.Rest))
+		s.fed(e, w.through, behind.goal)
+		behind.mode |= filled
+	case is(feed.Into), is(printer.Into), is(catalog.Receiver) && overlap.Rest == nil && !doesIO(e):
+		s.fed(e, w.through, behind.goal)
+	case mayFill(e, w.through, overlap.Rest):
+		s.emit(Unknown, e.Site, behind.part(overlap.Rest))
+		behind.mode |= filled
+	}
+	s.queue(behind)
+}
+
+// fed follows the other operands of a call into the one that it writes.
+func (s *search) fed(e *program.Edge, into program.Instr, g goal) {
+	if g.mode&Deep == 0 {
+		return
+	}
+	g = g.derived(e.Site)
+	if program.Is[catalog.Option](e) {
+		s.emit(Made, e.Site, g)
+	}
+	for _, input := range e.Inputs() {
+		if input != into {
+			s.input(e, input, g)
+			s.accumulated(e.Site, into, g)
+		}
+	}
+}
+
+// scans reports whether e overwrites dest with what it reads from storage.
+func scans(e *program.Edge, dest program.Instr) bool {
+	if role, ok := program.Role[catalog.Read](e); ok {
+		return slices.Contains(e.From(role.Into), dest)
+	}
+	role, ok := program.Role[catalog.Statement](e)
+	return ok && role.Into != 0 && e.Operand(role.Into) == dest
+}
+
+// mayFill reports whether a function with no model may write a part of an
+// argument. Loggers and encoders take anything and write nothing; a binder takes
+// one thing, and is no way to set a field of Stripe's params.
+func mayFill(e *program.Edge, arg program.Instr, part *program.Path) bool {
+	if arg == e.Receiver() || catalog.IsStripe(e.Symbol.Package()) || program.Is[catalog.Print](e) || program.Is[catalog.Copy](e) {
+		return false
+	}
+	if !arg.Has(digest.Anything) {
+		return arg.Unboxed().Op.IsAddress() || e.Unseen || part != nil && part.Kind == program.ByField
+	}
+	return slices.Contains(e.Site.Args, arg.Ref) && !catalog.IsStripe(arg.Symbol().Package())
+}

@@ -1,0 +1,214 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+)
+
+// A query starts a search in one function.
+type query struct {
+	value  digest.Ref
+	result int // if value is returned: which result
+	at     point
+	want
+}
+
+const returned digest.Ref = -1
+
+// A summary is what one function contributes to a query. Its origins have no
+// Frame unless they were found elsewhere.
+type summary struct {
+	origins originSet
+	open    []openQuestion
+}
+
+type openQuestion struct {
+	question
+	trail *Trail
+}
+
+// A goal is a part of a value whose origins are still to be found.
+type goal struct {
+	want
+	at    point // when it is read
+	trail *Trail
+}
+
+// A task is a goal for a value that is part of no other. The writes to it
+// between the points before and at have been dealt with.
+type task struct {
+	root   program.Instr
+	before point
+	goal
+}
+
+// A search computes one summary.
+type search struct {
+	*Tracer
+	frame *Frame
+	out   *summary
+	todo  []task
+	seen  map[task]bool
+}
+
+func (t *Tracer) summarize(f *Frame, q query, recursive *summary) *summary {
+	return t.summaries.Do(t, f, q, recursive, func() *summary {
+		s := &search{Tracer: t, frame: f, out: &summary{}, seen: map[task]bool{}}
+		if q.value == returned {
+			s.results(q.result, q.want)
+		} else {
+			s.follow(f.Func.Instr(q.value), goal{want: q.want, at: q.at})
+		}
+		for i := 0; i < len(s.todo) && t.Spend(f.Func); i++ {
+			s.recall(s.todo[i])
+		}
+		return s.out
+	})
+}
+
+func (g goal) part(path *program.Path) goal {
+	g.path = path
+	return g
+}
+
+func (g goal) when(in program.Instr) goal {
+	g.at = in.Ref
+	return g
+}
+
+func (g goal) with(mode Mode) goal {
+	g.mode |= mode
+	return g
+}
+
+func (g goal) after(step Step) goal {
+	g.trail = g.trail.after(step)
+	return g
+}
+
+// derived returns the goal for an input of the operation in.
+func (g goal) derived(in program.Instr) goal {
+	g.path, g.at, g.mode = nil, in.Ref, g.mode&^(Presence|filled)|Derived
+	return g
+}
+
+func (s *search) emit(kind Kind, in program.Instr, g goal) {
+	if kind != Empty || g.mode&(filled|Derived) == 0 {
+		s.out.origins.add(Origin{Kind: kind, Location: Location{Instr: in}, Part: g.path, Mode: g.mode, Trail: g.trail})
+	}
+}
+
+func (s *search) ingredient(kind payment.IngredientKind, in program.Instr, g goal) {
+	if kind != payment.Clock || g.mode&coarse == 0 {
+		s.out.origins.add(Origin{Kind: Ingredient, Ingredient: kind, Location: Location{Instr: in}, Mode: g.mode, Trail: g.trail})
+	} else {
+		s.emit(Unknown, in, g)
+	}
+}
+
+// follow queues a goal for v, by way of the value that v is part of.
+func (s *search) follow(v program.Instr, g goal) {
+	if !v.Valid() {
+		return
+	}
+	if g.mode&(Presence|filled) == Presence && g.at != exit && g.path == nil {
+		if block, _ := locate(v.Func, g.at); knownFilled(v, block) {
+			g.mode |= filled
+		}
+	}
+	for {
+		if v.Op == digest.Box && g.path == nil && g.mode&Types != 0 {
+			s.emit(Concrete, v, g)
+			return
+		}
+		if g.mode&Deep != 0 && s.selected(v, g) {
+			return
+		}
+		outer, path, ok := v.Within(g.path)
+		if !ok {
+			break
+		}
+		v, g.path = outer, path
+	}
+	if unrolled(g.path) {
+		s.emit(Unknown, v, g.part(nil))
+		return
+	}
+	s.queue(task{root: v, before: g.at, goal: g})
+}
+
+func (s *search) queue(t task) {
+	key := t
+	key.trail = nil
+	if !s.seen[key] {
+		s.seen[key] = true
+		s.todo = append(s.todo, t)
+	}
+}
+
+// unrolled reports whether path has gone round a recursive type or closure
+// twice. Following it further finds nothing new, and never ends.
+func unrolled(path *program.Path) bool {
+	const maxAnonymous = 8 // steps with no owner, as in "type T []T"
+	if path.Length() <= maxNesting {
+		return false
+	}
+	owners := map[digest.Symbol]int{}
+	return path.Any(func(s program.Selector) bool {
+		owners[s.Owner]++
+		return s.Owner != "" && owners[s.Owner] > maxNesting || owners[s.Owner] > maxAnonymous
+	})
+}
+
+// ask leaves a goal for the function's caller.
+func (s *search) ask(param int, g goal) {
+	g.path = s.Program.Portable(g.path)
+	q := question{param, g.want}
+	if !slices.ContainsFunc(s.out.open, func(open openQuestion) bool { return open.question == q }) {
+		s.out.open = append(s.out.open, openQuestion{q, g.trail})
+	}
+}
+
+// results follows one result of each return. The zero that comes with an error
+// is never used, and is left out.
+func (s *search) results(index int, w want) {
+	for ret := range s.frame.Func.Each(digest.Return) {
+		if index >= len(ret.Args) {
+			continue
+		}
+		result, last := ret.Arg(index), ret.Arg(len(ret.Args)-1)
+		g, feasible := s.chosen(ret.Block(), result, goal{want: w, at: ret.Ref})
+		if failed := last.Class == digest.Error && !last.IsZero() && result.IsZero(); feasible && !failed {
+			s.follow(result, g)
+		}
+	}
+}
+
+// descend adopts what the target of e contributes to a query. resume goes on
+// with what is left to find in this function.
+func (s *search) descend(e *program.Edge, q query, g goal, recursive *summary, resume func(program.Instr, goal)) {
+	q.at, q.want = exit, want{s.Program.Portable(g.path), g.mode, g.divisor}
+	below := s.summarize(s.frame.Enter(e), q, recursive)
+	back := g.trail.after(Step{Kind: Returned, Instr: e.Site, Edge: e})
+	for _, o := range below.origins.list {
+		if o.Frame == nil {
+			o.Location = o.Above(e)
+		}
+		o.Trail = o.Trail.then(back)
+		s.out.origins.add(o)
+	}
+	for _, open := range below.open {
+		next := goal{want: open.want, at: e.Site.Ref, trail: g.trail}
+		if open.trail != nil { // a function that only passes the value on is not worth a step
+			next.trail = open.trail.then(back).after(entered(e, open.question))
+		}
+		if arg := argument(e, open.param); arg.Valid() {
+			resume(arg, next)
+		} else {
+			s.out.origins.addAll(s.supplied(e, open.question), next.trail)
+		}
+	}
+}

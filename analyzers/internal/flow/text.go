@@ -1,0 +1,163 @@
+package flow
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+)
+
+// A Text is a string as far as the code spells it out.
+type Text []Piece
+
+// A Piece is a constant, or a hole that a value from Hole fills.
+type Piece struct {
+	Literal string
+	Hole    *Origin
+}
+
+const (
+	maxTexts     = 4   // alternatives; with more, the text is one hole
+	maxTextParts = 256 // operands looked at for one text; the rest are holes
+)
+
+// Texts returns what the part path of v may read when at runs in f.
+func (t *Tracer) Texts(f *Frame, v program.Instr, path *program.Path, at program.Instr) []Text {
+	return (&speller{Tracer: t}).all(t.Trace(f, v, path, at, 0))
+}
+
+// Spell returns what a value from o may read.
+func (t *Tracer) Spell(o Origin) []Text { return (&speller{Tracer: t}).all([]Origin{o}) }
+
+type speller struct {
+	*Tracer
+	open  []program.Instr
+	parts int
+}
+
+func (s *speller) all(origins []Origin) []Text {
+	var texts []Text
+	for _, o := range origins {
+		for _, text := range s.spell(o) {
+			if !slices.ContainsFunc(texts, text.Equal) {
+				texts = append(texts, text)
+			}
+		}
+		if len(texts) > maxTexts {
+			return []Text{{{Hole: &o}}}
+		}
+	}
+	return texts
+}
+
+// verb matches a verb of a format string.
+var verb = regexp.MustCompile(`%[-+# 0-9.]*[a-zA-Z]`)
+
+func (s *speller) spell(o Origin) []Text {
+	in := o.Instr
+	if o.Kind == Literal || o.Kind == Empty {
+		if in.Op != digest.Const {
+			return []Text{nil}
+		}
+		return []Text{{{Literal: in.Text()}}}
+	}
+	hole := []Text{{{Hole: &o}}}
+	if o.Kind != Made || s.parts > maxTextParts || slices.Contains(s.open, in) {
+		return hole
+	}
+	s.open = append(s.open, in)
+	defer func() { s.open = s.open[:len(s.open)-1] }()
+
+	texts := []Text{nil}
+	add := func(more []Text) { texts = concat(texts, more) }
+	operand := func(v program.Instr) []Text {
+		s.parts++
+		if found := s.all(s.Trace(o.Context(), v, nil, in, 0)); len(found) > 0 {
+			return found
+		}
+		return hole
+	}
+	call := in.Library()
+	role, prints := program.Role[catalog.Print](call)
+	switch format := formatOf(call, role); {
+	case in.Is("+") && in.Class == digest.Text:
+		add(operand(in.Arg(0)))
+		add(operand(in.Arg(1)))
+	case prints && format.Valid():
+		args := call.From(role.Format)[1:]
+		for i, literal := range verb.Split(format.Text(), -1) {
+			if i > 0 && i <= len(args) {
+				add(operand(args[i-1]))
+			}
+			add([]Text{{{Literal: literal}}})
+		}
+	case call != nil && in.Class == digest.Text && len(call.Arguments()) == 1 && call.Arguments()[0].Class == digest.Text:
+		return operand(call.Arguments()[0]) // trimmed, rebound or in another case: much the same text
+	default:
+		return hole
+	}
+	return texts
+}
+
+func formatOf(call *program.Edge, role catalog.Print) program.Instr {
+	if call != nil {
+		if format := call.Operand(role.Format); format.Valid() && format.Op == digest.Const {
+			return format
+		}
+	}
+	return program.Instr{}
+}
+
+func concat(heads, tails []Text) []Text {
+	var texts []Text
+	for _, head := range heads {
+		for _, tail := range tails {
+			texts = append(texts, head.join(tail))
+		}
+	}
+	return texts[:min(len(texts), maxTexts)]
+}
+
+func (t Text) join(tail Text) Text {
+	joined := slices.Clone(t)
+	for _, piece := range tail {
+		if last := len(joined) - 1; piece.Hole == nil && last >= 0 && joined[last].Hole == nil {
+			joined[last].Literal += piece.Literal
+		} else if piece != (Piece{}) {
+			joined = append(joined, piece)
+		}
+	}
+	return joined
+}
+
+// Equal reports whether two texts have the same constants around the same values.
+func (t Text) Equal(other Text) bool {
+	return slices.EqualFunc(t, other, func(a, b Piece) bool {
+		if a.Hole == nil || b.Hole == nil {
+			return a == b
+		}
+		return a.Hole.Part == b.Hole.Part && a.Hole.Same(b.Hole.Location)
+	})
+}
+
+// Render returns t with each hole filled.
+func (t Text) Render(fill func(Origin) string) string {
+	var b strings.Builder
+	for _, piece := range t {
+		if b.WriteString(piece.Literal); piece.Hole != nil {
+			b.WriteString(fill(*piece.Hole))
+		}
+	}
+	return b.String()
+}
+
+// With returns t with the same word in every hole.
+func (t Text) With(word string) string { return t.Render(func(Origin) string { return word }) }
+
+// Contains reports whether t's constants have a word in them, in any letter case.
+func (t Text) Contains(word string) bool {
+	return strings.Contains(strings.ToLower(t.With(" ")), strings.ToLower(word))
+}

@@ -1,0 +1,146 @@
+// Package flow answers one question, on demand: where may this value come from?
+//
+// It searches backwards from the value, through assignments, memory and calls.
+// What a function contributes is summarised once, as origins within it and
+// questions for its caller. Keys, SQL text, transaction handles and the targets
+// of dynamic calls are all found this way.
+package flow
+
+import (
+	"context"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+)
+
+// A Mode is a set of flags that steers a search and records what it has passed.
+type Mode uint16
+
+// The modes that a search may start in. With none, it stops at the first
+// operator or library function that makes a new value.
+const (
+	Deep     Mode = 1 << iota // go on into what that is made from
+	Types                     // stop where a concrete value becomes an interface
+	Presence                  // heed tests for emptiness, and look behind erasures
+
+	// Derived marks an origin that is only a part of what the value is made from.
+	Derived
+	// Behind marks one whose value was overwritten with the struct around it.
+	Behind
+
+	filled // the value is known, or taken, not to be empty
+	coarse // a time has been cut to a day or more
+	sorted // a list has been sorted
+)
+
+// A want is what a search asks of a value.
+type want struct {
+	path    *program.Path
+	mode    Mode
+	divisor int64 // what a number has been divided by; zero for one
+}
+
+// A point is the moment just before an instruction or, if it is negative, at the
+// function's exit or the end of a block.
+type point = digest.Ref
+
+const exit point = -1
+
+func endOf(b program.Block) point { return exit - 1 - point(b) }
+
+// locate returns the block of a point other than exit, and its next instruction.
+func locate(fn *program.Func, p point) (program.Block, digest.Ref) {
+	if p >= 0 {
+		return fn.Instr(p).Block(), p
+	}
+	b := program.Block(exit - 1 - p)
+	return b, fn.Blocks[b].End
+}
+
+// A Tracer traces the values of one program.
+type Tracer struct {
+	Program *program.Program
+	// Unexplained holds functions whose use no narrowed path accounts for.
+	// The calls that may reach them keep those edges whatever their context.
+	Unexplained map[*program.Func]bool
+	// Exhausted is the function in which the work allowed ran out, if it did.
+	Exhausted *program.Func
+
+	ctx       context.Context //nolint:containedctx // a Tracer lives for one call of Link
+	budget    int
+	summaries Memo[query, *summary]
+	detached  map[*program.Func]*Frame
+	writes    map[*program.Func]map[program.Instr][]write
+	captures  map[program.Instr]*program.Edge
+	withs     map[program.Selector][]*program.Edge
+}
+
+// NewTracer returns a Tracer that gives up after budget steps, or when ctx ends.
+func NewTracer(ctx context.Context, p *program.Program, budget int) *Tracer {
+	return &Tracer{
+		Program:  p,
+		ctx:      ctx,
+		budget:   budget,
+		detached: map[*program.Func]*Frame{},
+		writes:   map[*program.Func]map[program.Instr][]write{},
+		captures: map[program.Instr]*program.Edge{},
+	}
+}
+
+// Spend charges one step of work in fn, and reports whether it may be done.
+func (t *Tracer) Spend(fn *program.Func) bool {
+	t.budget--
+	if t.Exhausted == nil && (t.budget < 0 || t.budget%1024 == 0 && t.ctx.Err() != nil) {
+		t.Exhausted = fn
+	}
+	return t.Exhausted == nil
+}
+
+// Trace returns the origins of the part path of v, as it is when at runs in f.
+func (t *Tracer) Trace(f *Frame, v program.Instr, path *program.Path, at program.Instr, mode Mode) []Origin {
+	if !v.Valid() {
+		return nil
+	}
+	return t.trace(f, query{value: v.Ref, at: at.Ref, want: want{path: path, mode: mode}})
+}
+
+func (t *Tracer) trace(f *Frame, q query) []Origin {
+	s := t.summarize(f, q, &summary{})
+	var found originSet
+	for _, o := range s.origins.list {
+		if o.Frame == nil {
+			o.Frame = f
+		}
+		found.add(o)
+	}
+	for _, open := range s.open {
+		found.addAll(t.answer(f, open.question), open.trail)
+	}
+	return found.list
+}
+
+type originSet struct {
+	list []Origin
+	has  map[identity]bool
+}
+
+func (s *originSet) add(o Origin) {
+	id := o.identity()
+	if o.Frame != nil && o.Frame.detached && (o.Kind == Literal || o.Kind == Item) && o.Mode&Derived != 0 {
+		id = identity{kind: o.Kind} // all callers together have thousands, and one says as much
+	}
+	if s.has == nil {
+		s.has = map[identity]bool{}
+	}
+	if !s.has[id] {
+		s.has[id] = true
+		s.list = append(s.list, o)
+	}
+}
+
+func (s *originSet) addAll(origins []Origin, then *Trail) {
+	for _, o := range origins {
+		o.Trail = o.Trail.then(then)
+		s.add(o)
+	}
+}

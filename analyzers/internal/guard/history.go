@@ -1,0 +1,138 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
+	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+)
+
+// An Event is something that happened to a guard or a transaction.
+type Event struct {
+	Kind EventKind
+	flow.Location
+	Action *Action
+
+	// Tx is the Began event's instruction, while a guard that was won in that
+	// transaction still depends on it.
+	Tx program.Instr
+	// Untold marks a plain insert whose violation no code has yet told apart.
+	Untold  bool
+	settled bool // its transaction is over
+}
+
+// An EventKind says what happened.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	Won EventKind = iota
+	Released
+	Began
+	Committed
+	RolledBack
+)
+
+func (e Event) same(other Event) bool {
+	return e.Kind == other.Kind && e.Instr == other.Instr && e.Anchor() == other.Anchor() &&
+		e.Tx == other.Tx && e.Untold == other.Untold && e.settled == other.settled
+}
+
+// Open reports whether e began a transaction that has not ended.
+func (e Event) Open() bool { return e.Kind == Began && !e.settled }
+
+// A History is the events that still matter on one way through the code, in
+// order: guards that are held, transactions, and any release or end that has yet
+// to meet what it undoes in a caller's history.
+type History []Event
+
+// Then returns h followed by the events.
+func (h History) Then(events ...Event) History {
+	for _, e := range events {
+		h = h.then(e)
+	}
+	return h
+}
+
+func (h History) then(e Event) History {
+	h = slices.Clone(h)
+	switch e.Kind {
+	case Won:
+		if i := h.transaction(e.Action); i >= 0 && h[i].Open() && !e.settled && !e.Tx.Valid() {
+			e.Tx = h[i].Instr
+		}
+	case Released:
+		for i, held := range slices.Backward(h) {
+			if held.Kind == Won && e.Action.releases(held.Action) {
+				return slices.Delete(h, i, i+1)
+			}
+		}
+	case Committed, RolledBack:
+		if i := h.transaction(e.Action); i >= 0 {
+			return h.end(i, e.Kind == Committed)
+		}
+	}
+	// A later pass of a loop adds nothing.
+	h = slices.DeleteFunc(h, func(old Event) bool {
+		return old.Instr == e.Instr && old.Anchor() == e.Anchor() && old.Frame == e.Frame
+	})
+	return append(h, e)
+}
+
+// transaction returns the index of the Began that an action runs in, or -1.
+func (h History) transaction(a *Action) int {
+	for i, e := range slices.Backward(h) {
+		if e.Kind == Began && (slices.Contains(a.handle.sources, e.Instr) || a.handle.someTx && e.Open()) {
+			return i
+		}
+	}
+	return -1
+}
+
+// end keeps the Began, so that a deferred rollback after a commit finds it and
+// does not end a caller's transaction.
+func (h History) end(began int, commit bool) History {
+	if h[began].settled {
+		return h
+	}
+	h[began].settled = true
+	tx := h[began].Instr
+	h = slices.DeleteFunc(h, func(e Event) bool {
+		return e.Tx == tx && (!commit && !e.Action.Statement.Session || e.Action.NeedsTx())
+	})
+	for i := range h {
+		if h[i].Tx == tx {
+			h[i].Tx, h[i].settled = program.Instr{}, true
+		}
+	}
+	return h
+}
+
+// covers reports whether h is no safer than other, so that other needs no
+// separate thought: it holds no guard that other lacks, and is in the same
+// transactions. fewerReleases says which way releases count.
+func (h History) covers(other History, fewerReleases bool) bool {
+	within := func(these, those History, kind func(Event) bool) bool {
+		return !slices.ContainsFunc(these, func(e Event) bool { return kind(e) && !slices.ContainsFunc(those, e.same) })
+	}
+	return within(h, other, func(e Event) bool { return e.Kind != Released || fewerReleases }) &&
+		within(other, h, func(e Event) bool { return e.Kind != Won && (e.Kind != Released || !fewerReleases) })
+}
+
+// above returns h as the caller that came by e sees it.
+func (h History) above(e *program.Edge) History {
+	h = slices.Clone(h)
+	for i := range h {
+		h[i].Location = h[i].Above(e)
+	}
+	return h
+}
+
+// In returns h, which is relative to a function, placed in a frame of it.
+func (h History) In(f *flow.Frame) History {
+	h = slices.Clone(h)
+	for i := range h {
+		h[i].Frame = f
+	}
+	return h
+}

@@ -1,0 +1,60 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
+	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+)
+
+// A Sighting is an action somewhere behind a call, whatever comes of it.
+type Sighting struct {
+	flow.Location
+	*Action
+}
+
+// Sightings returns one action of each sort that a call in f may lead to. They
+// explain a finding and never decide one.
+func (s *Simulator) Sightings(f *flow.Frame, call program.Instr) []Sighting {
+	var found []Sighting
+	add := func(seen Sighting) {
+		if seen.Effect != NoEffect && !slices.ContainsFunc(found, seen.alike) {
+			found = append(found, seen)
+		}
+	}
+	if call.Op == digest.Element && call.Arg(0).Class == digest.Map && call.Holder().Valid() {
+		add(Sighting{flow.Location{Instr: call}, &Action{Effect: InMemory}})
+	}
+	for _, e := range s.Targets(f, call) {
+		switch {
+		case e.Kind == program.Handoff:
+		case e.Func == nil:
+			add(Sighting{flow.Location{Instr: call}, s.Action(f, e)})
+		default:
+			for _, seen := range s.within(f.Enter(e)) {
+				seen.Location = seen.Above(e)
+				add(seen)
+			}
+		}
+	}
+	return found
+}
+
+func (a Sighting) alike(b Sighting) bool {
+	return a.Effect == b.Effect && a.Kind == b.Kind && a.Statement.Kind == b.Statement.Kind
+}
+
+func (s *Simulator) within(f *flow.Frame) []Sighting {
+	return s.sightings.Do(s.Tracer, f, struct{}{}, nil, func() []Sighting {
+		var found []Sighting
+		for in := range f.Func.All() {
+			for _, seen := range s.Sightings(f, in) {
+				if !slices.ContainsFunc(found, seen.alike) {
+					found = append(found, seen)
+				}
+			}
+		}
+		return found
+	})
+}

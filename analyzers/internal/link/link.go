@@ -1,0 +1,147 @@
+// Package link is a pure function from digests to payment paths.
+//
+// It walks from each entry point down to each Stripe write, collecting the
+// scopes and guards on the way, and at the write asks what the key is made of.
+// A function that is reached again with the same scopes, guards and arguments
+// is not walked again.
+package link
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
+	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+)
+
+// Options say what is linked.
+type Options struct {
+	Catalog *catalog.Catalog
+	// Whole says that no other package can add to the program, so that what an
+	// interface holds may be guessed from method sets.
+	Whole bool
+}
+
+// A Result is what linking found, and what it could not look at.
+type Result struct {
+	Paths  []*payment.Path
+	Limits []finding.Step // where a bound cut the analysis short
+	Faults []error        // panics, each with the function that was being analysed
+}
+
+// The bounds on one walk. The largest service that was measured needs less than
+// a tenth of each.
+const (
+	maxSteps = 20_000_000
+	maxPaths = 100_000
+)
+
+// Link returns the paths on which pkgs write to Stripe, in a fixed order. If ctx
+// ends first, the result is incomplete.
+func Link(ctx context.Context, pkgs []*digest.Package, opts Options) (result Result) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			result.Faults = append(result.Faults, fmt.Errorf("internal error while linking: %v", fault))
+		}
+	}()
+	p := program.New(pkgs, opts.Catalog, opts.Whole)
+	paying := program.Reaching(p.External(guard.IsWrite))
+	if len(paying) == 0 {
+		return result
+	}
+	funcs := slices.DeleteFunc(slices.Clone(p.Funcs), func(fn *program.Func) bool { return !paying[fn] })
+
+	w := newWalker(flow.NewTracer(ctx, p, maxSteps), paying)
+	w.walkEntries(funcs)
+	// If the visible wiring leads nowhere to a function that the call graph
+	// reaches, the wiring was not all visible. Walk again, believing the graph.
+	if unexplained := w.unexplained(funcs); len(unexplained) > 0 {
+		tracer := flow.NewTracer(ctx, p, maxSteps)
+		tracer.Unexplained = unexplained
+		w = newWalker(tracer, paying)
+		w.walkEntries(funcs)
+	}
+	w.walkRest(funcs)
+	w.findSharedKeys()
+	w.result.Limits = w.limits(funcs)
+	return w.result
+}
+
+func called(fn *program.Func, by func(*program.Edge) bool) bool {
+	return slices.ContainsFunc(fn.Callers, func(e *program.Edge) bool { return e.Kind != program.Handoff && by(e) })
+}
+
+// walkEntries walks from the functions that nothing visibly calls.
+func (w *walker) walkEntries(funcs []*program.Func) {
+	for _, fn := range funcs {
+		if !called(fn, func(*program.Edge) bool { return true }) {
+			w.walkFrom(fn)
+		}
+	}
+}
+
+func (w *walker) unexplained(funcs []*program.Func) map[*program.Func]bool {
+	found := map[*program.Func]bool{}
+	for _, fn := range funcs {
+		if !w.visited[fn] && called(fn, func(e *program.Edge) bool { return e.Via.Valid() && w.visited[e.Site.Func] }) {
+			found[fn] = true
+		}
+	}
+	return found
+}
+
+// walkRest walks from what is left, such as a cycle of calls with no way in.
+// Callers go first, so that their callees are seen in context.
+func (w *walker) walkRest(funcs []*program.Func) {
+	tried := map[*program.Func]bool{}
+	var visit func(*program.Func)
+	visit = func(fn *program.Func) {
+		if w.visited[fn] || tried[fn] {
+			return
+		}
+		tried[fn] = true
+		for _, e := range fn.Callers {
+			visit(e.Site.Func)
+		}
+		if !w.visited[fn] {
+			w.walkFrom(fn)
+		}
+	}
+	for _, fn := range funcs {
+		visit(fn)
+	}
+}
+
+func (w *walker) walkFrom(fn *program.Func) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			w.result.Faults = append(w.result.Faults, fmt.Errorf("%s: internal error on the paths from %s: %v", fn.Symbol.Package(), funcName(fn), fault))
+		}
+	}()
+	w.visit(trip{frame: flow.Root(fn)})
+}
+
+func (w *walker) limits(funcs []*program.Func) []finding.Step {
+	var limits []finding.Step
+	note := func(fn *program.Func, format string, bound int) {
+		limits = append(limits, finding.Step{Position: fn.Position(), Note: funcName(fn) + ": " + fmt.Sprintf(format, bound)})
+	}
+	if w.Exhausted != nil {
+		note(w.Exhausted, "the analysis stopped here after %d steps", maxSteps)
+	}
+	if len(w.result.Paths) == maxPaths {
+		note(funcs[0], "the analysis stopped after %d different paths to Stripe", maxPaths)
+	}
+	for _, fn := range w.Program.Funcs {
+		if w.Crowded[fn] {
+			note(fn, "more than %d combinations of guards and transactions meet here, and the rest were left out", guard.MaxHistories)
+		}
+	}
+	return limits
+}

@@ -1,0 +1,122 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+)
+
+// missing says how the call comes to have no key on some way to it.
+func (j *judge) missing(c carrier) *payment.Missing {
+	m := &payment.Missing{At: j.call.Position()}
+	lost := func(loss payment.Loss, cause program.Instr) *payment.Missing {
+		m.Loss, m.Cause = loss, j.site(cause)
+		return m
+	}
+	for _, o := range c.origins {
+		if !isEmpty(o) {
+			continue
+		}
+		steps := o.Trail.Steps()
+		blank := o.Part == nil && o.Instr.Class == digest.Text || o.Part.Last().Class == digest.Text
+		if i := slices.IndexFunc(steps, func(s flow.Step) bool { return s.Kind == flow.Omitted }); i >= 0 {
+			steps, blank = append(steps[i].Cause.Steps(), flow.Step{Kind: flow.Set, Instr: j.call}), false
+		}
+		at, moved := handedOn(steps, j.call)
+		if moved {
+			m.At, m.Caller = at.Position(), j.site(at)
+		}
+		if blank {
+			return lost(payment.EmptyString, at)
+		}
+	}
+	for _, o := range c.erased {
+		steps := o.Trail.Steps()
+		eraser := steps[slices.IndexFunc(steps, func(s flow.Step) bool { return s.Kind == flow.Erased })].Instr
+		m.Repair = &finding.Repair{Kind: finding.KeepKey, From: eraser.Position(), To: j.call.Position()}
+		return lost(payment.Erased, eraser)
+	}
+	if setter, loss, ok := j.strayKey(); ok {
+		if loss == payment.SetAfter && setter.Func == j.call.Func {
+			m.Repair = &finding.Repair{Kind: finding.MoveKey, From: setter.Position(), To: j.call.Position()}
+		}
+		return lost(loss, setter)
+	}
+	if entry, ok := j.keyInMetadata(); ok && !c.written() {
+		return lost(payment.InMetadata, entry)
+	}
+	return m
+}
+
+// keyTarget returns the params that in sets a key on, if it does.
+func keyTarget(in program.Instr) (program.Instr, bool) {
+	if in.Op == digest.Store && in.Arg(0).Op == digest.Field {
+		field := in.Arg(0).Symbol()
+		root, _ := in.Arg(0).Place()
+		return root, field.Name() == catalog.KeyField && catalog.IsStripe(field.Package())
+	}
+	call := in.Library()
+	if role, ok := program.Role[catalog.Put](call); ok && in.Func.Program.Fields(nil, role.Fields...).Last().Name == catalog.KeyField {
+		root, _ := call.Receiver().Place()
+		return root, true
+	}
+	return program.Instr{}, false
+}
+
+// sends reports whether in hands params on, other than to set its own fields.
+func sends(in, params program.Instr) bool {
+	values := in.Operands()
+	if in.Op == digest.Store {
+		values = values[1:]
+	} else if !in.Op.IsCall() && in.Op != digest.Return && in.Op != digest.Closure && in.Op != digest.List && in.Op != digest.Phi && in.Op != digest.Send ||
+		program.Is[catalog.Put](in.Library()) {
+		return false
+	}
+	return slices.ContainsFunc(values, func(v program.Instr) bool {
+		root, _ := v.Source()
+		return root == params && (v.Class.Shared() || v.Class == digest.Struct)
+	})
+}
+
+// strayKey finds a key that is set too late to be sent, or on other params that
+// are not sent afterwards.
+func (j *judge) strayKey() (setter program.Instr, loss payment.Loss, ok bool) {
+	for _, f := range slices.Backward(j.frames(nil)) {
+		call := j.callIn(f)
+		for setter := range f.Func.All() {
+			params, ok := keyTarget(setter)
+			if !ok {
+				continue
+			}
+			sentLater := slices.ContainsFunc(slices.Collect(f.Func.All()), func(in program.Instr) bool { return sends(in, params) && setter.Precedes(in) })
+			switch own := sends(call, params); {
+			case sentLater:
+			case own && call.Precedes(setter):
+				return setter, payment.SetAfter, true
+			case !own && f == j.frame && setter.Precedes(call) && params.Op == digest.Alloc:
+				return setter, payment.SetElsewhere, true
+			}
+		}
+	}
+	return setter, 0, false
+}
+
+// keyInMetadata finds an entry whose name shows that it was meant as the key.
+func (j *judge) keyInMetadata() (program.Instr, bool) {
+	p := j.Program
+	entry := p.Fields(p.Path(program.Selector{Kind: program.ByWord, Name: "idempotency"}, nil), catalog.MetadataField)
+	for _, path := range []*program.Path{entry, p.Fields(entry, catalog.ParamsField)} {
+		for _, o := range j.Trace(j.frame, j.request.params, path, j.call, 0) {
+			// An origin of the entry itself, and not of a whole map that may have one.
+			if at, _ := handedOn(o.Trail.Steps(), j.call); !isEmpty(o) && at != j.call && !o.Part.Any(func(s program.Selector) bool { return s.Kind == program.ByWord }) {
+				return at, true
+			}
+		}
+	}
+	return program.Instr{}, false
+}

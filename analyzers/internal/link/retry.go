@@ -1,0 +1,178 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
+	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+)
+
+func repeatsAfter(sequels []guard.Sequel, outcome guard.Outcome) bool {
+	return slices.ContainsFunc(sequels, func(s guard.Sequel) bool { return s.Outcome == outcome && s.Stop.Valid() })
+}
+
+// retryLoop reports whether a loop runs t's call again when it fails, and stops
+// when it succeeds.
+func (w *walker) retryLoop(t trip, loop *program.Loop) (scope, bool) {
+	sequels := w.Sequels(t.frame, t.call, guard.Horizon{Loop: loop, Stop: []program.Instr{t.call}})
+	if !repeatsAfter(sequels, guard.Failed) || walksItems(t.call, loop) {
+		return scope{}, false
+	}
+	if repeatsAfter(sequels, guard.Succeeded) {
+		// It may want more of a success than a nil error, such as a status.
+		byStatus := func(s guard.Sequel) bool {
+			return s.Outcome == guard.Succeeded && s.Exit.Test.Valid() && uses(s.Exit.Test, t.call) &&
+				!slices.Contains(sequels, guard.Sequel{Outcome: guard.Failed, Exit: s.Exit}) &&
+				s.Exit.Test.Is("==", "!=") && s.Exit.Test.Arg(1).Class == digest.Text && !s.Exit.Test.Arg(1).IsZero()
+		}
+		if !slices.ContainsFunc(sequels, byStatus) {
+			return scope{}, false
+		}
+	}
+	return scope{
+		region: region{frame: t.frame, loop: loop},
+		kind:   payment.Retry,
+		opener: loopStart(loop),
+		note:   funcName(t.frame.Func) + " tries again in a loop until it succeeds",
+	}, true
+}
+
+// loopStart returns the loop's instruction that comes first in the source.
+func loopStart(loop *program.Loop) program.Instr {
+	var first program.Instr
+	for in := range loop.All() {
+		if in.Pos.Line != 0 && in.Op != digest.Phi && (!first.Valid() || in.Pos.Line < first.Pos.Line) {
+			first = in
+		}
+	}
+	if !first.Valid() {
+		return loop.Func.Instr(loop.Func.Start(loop.Head))
+	}
+	return first
+}
+
+// walksItems reports whether each pass of a loop gives the call another element
+// of a list, such as another card. A table of delays or timeouts is no such list.
+func walksItems(call program.Instr, loop *program.Loop) bool {
+	counter := func(in program.Instr) bool {
+		return (in.Op == digest.Phi || in.Op == digest.Next) && in.Block() == loop.Head
+	}
+	return call.DependsOn(func(in program.Instr) bool {
+		switch {
+		case !loop.Contains(in) || in.Class == digest.Number:
+			return false
+		case in.Op == digest.Element:
+			return in.Arg(1).DependsOn(counter) || counter(in.Arg(0))
+		case in.Op == digest.Result:
+			return counter(in.Arg(0)) && in.Index == 1
+		case in.Op == digest.Receive:
+			return !in.Has(digest.Signal) && !catalog.IsTime(in.Type())
+		}
+		return in.Op.IsCall() && advances(in, loop)
+	})
+}
+
+// advances reports whether a call reads the iterator that a loop's condition moves on.
+func advances(call program.Instr, loop *program.Loop) bool {
+	if len(call.Args) == 0 || call.Library() == nil {
+		return false
+	}
+	iterator, _ := call.Arg(0).Source()
+	return slices.ContainsFunc(loop.Exits(), func(exit program.Branch) bool {
+		if exit.From != loop.Head || !exit.Test.Op.IsCall() || len(exit.Test.Args) != 1 || exit.Test == call {
+			return false
+		}
+		moved, _ := exit.Test.Arg(0).Source()
+		return moved == iterator
+	})
+}
+
+// maxCycle is how many calls a function may take to come back to itself.
+const maxCycle = 4
+
+// leadsTo reports whether in calls fn, by name or through closures. Interfaces
+// are left out, because a decorator would seem to call itself.
+func leadsTo(in program.Instr, fn *program.Func, calls int) bool {
+	return slices.ContainsFunc(in.Edges(), func(e *program.Edge) bool {
+		if e.Func == nil || e.On != "" || e.Kind == program.Handoff || e.Site.Op == digest.Apply && !e.Func.Closure {
+			return false
+		}
+		return e.Func == fn || calls > 1 && slices.ContainsFunc(fn.Callers, func(back *program.Edge) bool {
+			return back.On == "" && back.Site.Func != fn && leadsTo(in, back.Site.Func, calls-1)
+		})
+	})
+}
+
+// recursion reports whether t's function calls itself when t's call fails, and
+// only then.
+func (w *walker) recursion(t trip) (scope, bool) {
+	fn := t.frame.Func
+	var again []program.Instr
+	for in := range fn.All() {
+		if in != t.call && slices.ContainsFunc(in.Edges(), w.Pays) && t.call.Reaches(in) && leadsTo(in, fn, maxCycle) && !takesRest(in) {
+			again = append(again, in)
+		}
+	}
+	if len(again) == 0 {
+		return scope{}, false
+	}
+	sequels := w.Sequels(t.frame, t.call, guard.Horizon{Stop: again})
+	return scope{
+		region:    region{frame: t.frame},
+		kind:      payment.Retry,
+		opener:    again[0],
+		note:      funcName(fn) + " calls itself again after a failure",
+		recursive: true,
+	}, repeatsAfter(sequels, guard.Failed) && !repeatsAfter(sequels, guard.Succeeded)
+}
+
+// takesRest reports whether a recursive call moves on to the rest of a list.
+func takesRest(call program.Instr) bool {
+	return slices.ContainsFunc(call.Operands(), func(arg program.Instr) bool {
+		return arg.Has(digest.Partial) && arg.Class == digest.Slice && !catalog.IsDuration(arg.Type())
+	})
+}
+
+// inspects reports whether any code that a retry runs or is given looks into a
+// Stripe error. It errs towards true.
+func (j *judge) inspects(s scope) bool {
+	seen := map[*program.Func]bool{}
+	var looks func(program.Instr) bool
+	within := func(fn *program.Func) bool {
+		if fn == nil || seen[fn] {
+			return false
+		}
+		seen[fn] = true
+		for in := range fn.All() {
+			if looks(in) {
+				return true
+			}
+		}
+		return false
+	}
+	looks = func(in program.Instr) bool {
+		if catalog.IsStripeError(in.Type()) || in.Op == digest.Closure && within(j.Program.Func(in.Symbol())) {
+			return true
+		}
+		given := slices.ContainsFunc(in.Operands(), func(arg program.Instr) bool { return arg.Class == digest.Error })
+		return given && slices.ContainsFunc(in.Edges(), func(e *program.Edge) bool {
+			return within(e.Func) || e.Unseen && in.Class == digest.Bool || program.Is[catalog.Inspect](e) && ownError(e)
+		})
+	}
+	if s.runner != nil && within(s.runner.Site.Func) {
+		return true
+	}
+	return slices.ContainsFunc(j.frames(s.frame), func(f *flow.Frame) bool { return within(f.Func) })
+}
+
+// ownError reports whether an inspection is for one of the user's own errors,
+// into which a decline may have been turned.
+func ownError(e *program.Edge) bool {
+	target := e.Operand(catalog.Last).Unboxed()
+	p := target.Func.Program
+	return p.Owns(target.Type()) || target.Holder().Valid() && p.Owns(target.Holder().Symbol())
+}

@@ -1,0 +1,206 @@
+package link
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
+	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+)
+
+// A walker finds the paths of one program.
+type walker struct {
+	*guard.Simulator
+	result  Result
+	visited map[*program.Func]bool
+	sent    []sentKey
+
+	visits     flow.Memo[tripKey, struct{}]
+	delivering map[*program.Func]bool
+	finishing  map[finish]map[*program.Func]bool
+	appraisals map[appraisalKey]appraisal
+	ordinals   map[*program.Func][]int
+}
+
+func newWalker(t *flow.Tracer, paying map[*program.Func]bool) *walker {
+	return &walker{
+		Simulator:  guard.New(t, paying),
+		visited:    map[*program.Func]bool{},
+		delivering: deliveringFuncs(t.Program),
+		finishing:  finishingFuncs(t.Program),
+		appraisals: map[appraisalKey]appraisal{},
+		ordinals:   map[*program.Func][]int{},
+	}
+}
+
+// A trip is a walk as far as some frame.
+type trip struct {
+	frame    *flow.Frame
+	entry    guard.Entry
+	scopes   []scope
+	history  guard.History
+	finishes []finishAt // what the callers go on to do with the result
+	batch    region     // the innermost loop that is no scope, if there is one
+
+	call program.Instr // the call in frame that is being taken, once there is one
+}
+
+// A tripKey is all of a trip that can change what is found beyond it, other than
+// the values that it passes.
+type tripKey struct {
+	entry   guard.Entry
+	context string
+}
+
+func (w *walker) key(t trip) tripKey {
+	var b strings.Builder
+	for _, s := range t.scopes {
+		fmt.Fprintf(&b, "s%d%p%p%t", s.kind, s.opener.Instr, s.at.Instr, s.settled)
+	}
+	for _, e := range t.history {
+		if e.Kind == guard.Won {
+			fmt.Fprintf(&b, "g%p%p%t%v", e.Instr.Instr, e.Tx.Instr, e.Untold, w.appraise(t, e).flaws)
+			for _, s := range t.scopes {
+				fmt.Fprint(&b, s.contains(e.Location))
+			}
+		}
+	}
+	for _, f := range t.finishes {
+		fmt.Fprintf(&b, "f%v%p", f.finish, f.Instr.Instr)
+	}
+	fmt.Fprintf(&b, "%p", t.batch.loop)
+	return tripKey{t.entry, b.String()}
+}
+
+// callIn returns the call that t takes in one of its frames.
+func (t trip) callIn(f *flow.Frame) program.Instr {
+	call := t.call
+	for at := t.frame; at != f && at.Parent != nil; at = at.Parent {
+		call = at.Edge.Site
+	}
+	return call
+}
+
+// frames returns t's frames, from one of them to the last.
+func (t trip) frames(from *flow.Frame) []*flow.Frame {
+	var frames []*flow.Frame
+	for f := t.frame; f != nil && (from == nil || f.Depth >= from.Depth); f = f.Parent {
+		frames = append(frames, f)
+	}
+	slices.Reverse(frames)
+	return frames
+}
+
+func (w *walker) visit(t trip) {
+	w.visited[t.frame.Func] = true
+	w.visits.Do(w.Tracer, t.frame, w.key(t), struct{}{}, func() struct{} {
+		t = w.entered(t)
+		receipts := w.receipts(t)
+		for site := range t.frame.Func.All() {
+			if !slices.ContainsFunc(site.Edges(), w.Pays) {
+				continue
+			}
+			t.call = site
+			scoped := w.around(t, receipts)
+			for _, e := range w.Targets(t.frame, site) {
+				if w.Pays(e) && !t.frame.Repeats(e) {
+					w.take(scoped, e)
+				}
+			}
+		}
+		return struct{}{}
+	})
+}
+
+// take follows an edge in each of the ways that lead to it.
+func (w *walker) take(t trip, e *program.Edge) {
+	for _, arrival := range w.Arrivals(t.frame, t.entry, e) {
+		next := t
+		next.history = t.history.Then(arrival.History.In(t.frame)...)
+		next = w.placeScopes(next.withTransactions(), e)
+		if e.Func == nil {
+			w.record(next, e)
+			continue
+		}
+		next.frame, next.entry, next.call = t.frame.Enter(e), arrival.Entry, program.Instr{}
+		switch e.Kind {
+		case program.Callback:
+			next = w.calledBack(next, e)
+		case program.Handoff:
+			if next = next.handedOff(); len(next.scopes) == 0 || e.Via.Has(digest.Signal) {
+				continue
+			}
+		}
+		w.visit(next)
+	}
+}
+
+// around adds what surrounds t's call within its own function.
+func (w *walker) around(t trip, receipts []scope) trip {
+	if e := t.frame.Edge; e != nil && e.Kind == program.Handoff && !(after(e.Via, t.call) && uses(t.call, e.Via)) {
+		t.scopes, t.history = nil, nil // the call has nothing to do with what was handed over
+	}
+	consumes := false
+	if i := slices.IndexFunc(receipts, func(s scope) bool { return after(s.opener, t.call) }); i >= 0 {
+		t, consumes = t.within(receipts[i]), true
+	}
+	if retry, ok := w.recursion(t); ok {
+		t.scopes = slices.DeleteFunc(slices.Clone(t.scopes), func(s scope) bool { return s.rearmed || s.recursive && s.frame.Func == t.frame.Func })
+		t = t.within(retry)
+	}
+	for _, loop := range t.call.Loops() {
+		polls := consumes && slices.ContainsFunc(receipts, func(s scope) bool { return loop.Contains(s.opener) })
+		if retry, ok := w.retryLoop(t, loop); ok {
+			t = t.within(retry)
+		} else if schedule, ok := w.scheduleLoop(t, loop); ok && !polls {
+			t = t.within(schedule)
+		} else if !polls {
+			t.batch = region{frame: t.frame, loop: loop}
+		}
+	}
+	t.finishes = w.finishedAfter(t)
+	return t
+}
+
+// uses reports whether a call's arguments come from v.
+func uses(call, v program.Instr) bool {
+	return call.DependsOn(func(in program.Instr) bool { return in == v })
+}
+
+// record adds the path that ends with the Stripe write e.
+func (w *walker) record(t trip, e *program.Edge) {
+	request, ok := w.request(t, e)
+	if !ok || len(w.result.Paths) == maxPaths {
+		return
+	}
+	var moves bool
+	moves, t.scopes = w.moves(t, request)
+	path := &payment.Path{
+		Call: payment.Call{Site: w.site(t.call), Name: request.Name, Func: funcName(t.frame.Func), Payment: moves},
+	}
+	j := &judge{walker: w, trip: t, request: request, path: path}
+	path.Route = j.route(nil)
+	j.weighGuards()
+	j.describeScopes()
+	j.weighKey()
+	if moves {
+		j.explain()
+		j.weighClient()
+	}
+	w.result.Paths = append(w.result.Paths, path)
+}
+
+// A judge fills in one path.
+type judge struct {
+	*walker
+	trip
+	request request
+	path    *payment.Path
+
+	claims  []guard.Event // those that hold
+	stopped []bool        // for each scope, whether a lasting claim stops its repeats
+}

@@ -1,0 +1,178 @@
+package program
+
+import (
+	"iter"
+	"slices"
+	"sort"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+)
+
+// A Block is a basic block, by its index in its function.
+type Block = int32
+
+// A graph is what is known of a function's control flow. It is built on first use.
+type graph struct {
+	order     []Block // reverse postorder
+	rank      []int   // each block's place in order, or -1 if it cannot run
+	idom      []Block
+	enter     []int // a dominator's [enter, leave] holds those of its subjects
+	leave     []int
+	loops     []*Loop
+	ancestors map[Block]BlockSet
+}
+
+// A BlockSet is a set of one function's blocks.
+type BlockSet []uint64
+
+// NewBlockSet returns an empty set of f's blocks.
+func (f *Func) NewBlockSet() BlockSet { return make(BlockSet, len(f.Blocks)/64+1) }
+
+// Has reports whether b is in the set.
+func (s BlockSet) Has(b Block) bool { return s[b/64]&(1<<(b%64)) != 0 }
+
+// Add adds b, and reports whether it was new.
+func (s BlockSet) Add(b Block) bool {
+	had := s.Has(b)
+	s[b/64] |= 1 << (b % 64)
+	return !had
+}
+
+// Flood adds the blocks from, and their predecessors up to those already in s.
+func (f *Func) Flood(s BlockSet, from ...Block) {
+	for todo := slices.Clone(from); len(todo) > 0; {
+		b := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		if s.Add(b) {
+			todo = append(todo, f.Blocks[b].Preds...)
+		}
+	}
+}
+
+func (f *Func) flow() *graph {
+	if f.graph == nil {
+		f.graph = &graph{ancestors: map[Block]BlockSet{}}
+		f.graph.number(f)
+		f.graph.dominate(f)
+		f.graph.findLoops(f)
+	}
+	return f.graph
+}
+
+func (g *graph) number(f *Func) {
+	seen := f.NewBlockSet()
+	var visit func(Block)
+	visit = func(b Block) {
+		if seen.Add(b) {
+			for _, succ := range slices.Backward(f.Blocks[b].Succs) {
+				visit(succ)
+			}
+			g.order = append(g.order, b)
+		}
+	}
+	visit(0)
+	slices.Reverse(g.order)
+	g.rank = slices.Repeat([]int{-1}, len(f.Blocks))
+	for i, b := range g.order {
+		g.rank[b] = i
+	}
+}
+
+// dominate is the iterative algorithm of Cooper, Harvey and Kennedy.
+func (g *graph) dominate(f *Func) {
+	g.idom = slices.Repeat([]Block{-1}, len(f.Blocks))
+	g.idom[0] = 0
+	for changed := true; changed; {
+		changed = false
+		for _, b := range g.order[1:] {
+			common := Block(-1)
+			for _, pred := range f.Blocks[b].Preds {
+				if g.idom[pred] >= 0 {
+					common = g.meet(common, pred)
+				}
+			}
+			changed = changed || g.idom[b] != common
+			g.idom[b] = common
+		}
+	}
+
+	size := make([]int, len(f.Blocks))
+	for _, b := range slices.Backward(g.order[1:]) {
+		size[g.idom[b]] += size[b] + 1
+	}
+	g.enter, g.leave = make([]int, len(size)), make([]int, len(size))
+	for _, b := range g.order[1:] { // leave grows to its final value as subjects are placed
+		parent := g.idom[b]
+		g.enter[b] = g.leave[parent] + 1
+		g.leave[b] = g.enter[b]
+		g.leave[parent] += size[b] + 1
+	}
+}
+
+func (g *graph) meet(a, b Block) Block {
+	for a >= 0 && a != b {
+		if g.rank[a] > g.rank[b] {
+			a = g.idom[a]
+		} else {
+			b = g.idom[b]
+		}
+	}
+	return b
+}
+
+func (g *graph) dominates(a, b Block) bool {
+	return g.rank[a] >= 0 && g.rank[b] >= 0 && g.enter[a] <= g.enter[b] && g.enter[b] <= g.leave[a]
+}
+
+// Rank returns b's place in an order in which blocks follow their predecessors,
+// loops apart.
+func (f *Func) Rank(b Block) int { return f.flow().rank[b] }
+
+// Dominates reports whether every way to b passes through a.
+func (f *Func) Dominates(a, b Block) bool { return f.flow().dominates(a, b) }
+
+// Start returns the first instruction of b, or its End if it is empty.
+func (f *Func) Start(b Block) digest.Ref {
+	if b == 0 {
+		return 0
+	}
+	return f.Blocks[b-1].End
+}
+
+// In yields the instructions of b.
+func (f *Func) In(b Block) iter.Seq[Instr] { return f.span(f.Start(b), f.Blocks[b].End) }
+
+// Block returns the block that in belongs to. Constants belong to the entry.
+func (in Instr) Block() Block {
+	blocks := in.Func.Blocks
+	return Block(sort.Search(len(blocks), func(b int) bool { return in.Ref < blocks[b].End }) % len(blocks))
+}
+
+// Dominates reports whether in has run whenever later runs.
+func (in Instr) Dominates(later Instr) bool {
+	a, b := in.Block(), later.Block()
+	if a == b {
+		return in.Ref < later.Ref
+	}
+	return in.Func.Dominates(a, b)
+}
+
+// Reaches reports whether later can run after in, within one call of their function.
+func (in Instr) Reaches(later Instr) bool {
+	a, b := in.Block(), later.Block()
+	if a == b && in.Ref < later.Ref {
+		return true
+	}
+	g := in.Func.flow()
+	if g.ancestors[b] == nil {
+		g.ancestors[b] = in.Func.NewBlockSet()
+		in.Func.Flood(g.ancestors[b], in.Func.Blocks[b].Preds...)
+	}
+	return g.ancestors[b].Has(a)
+}
+
+// Precedes is Reaches within one pass of any loop.
+func (in Instr) Precedes(later Instr) bool {
+	a, b := in.Block(), later.Block()
+	return (a == b && in.Ref < later.Ref || in.Func.Rank(a) < in.Func.Rank(b)) && in.Reaches(later)
+}

@@ -1,0 +1,218 @@
+package program
+
+import (
+	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+)
+
+// wiring builds the call graph by letting labels (functions, concrete types and
+// channel sends) flow along assignments until nothing changes. As in variable
+// type analysis, all instances of a field are one node, and a container is one
+// node with its elements.
+type wiring struct {
+	*Program
+	types *typeIndex
+
+	nodes   map[nodeKey]*node
+	labels  map[label]*label
+	pending []arrival
+	dynamic []Instr // the calls through interfaces and function values
+	edges   map[Edge]bool
+}
+
+// A label is something that a node may hold. One field is set.
+type label struct {
+	function, concrete digest.Symbol
+	send               Instr
+}
+
+type node struct {
+	labels   []*label
+	has      map[*label]bool
+	next     []*node
+	watchers []func(*label)
+}
+
+type arrival struct {
+	at    *node
+	label *label
+}
+
+// A nodeKey is a field or variable, an instruction, or one result of a call or
+// (with the Ref returned) of a function.
+type nodeKey struct {
+	symbol digest.Symbol
+	fn     *Func
+	ref    digest.Ref
+	result int32
+}
+
+const returned digest.Ref = -1
+
+func wire(p *Program, types *typeIndex) {
+	w := &wiring{Program: p, types: types, nodes: map[nodeKey]*node{}, labels: map[label]*label{}, edges: map[Edge]bool{}}
+	for _, fn := range p.Funcs {
+		w.scan(fn)
+	}
+	w.settle()
+	// Each guess is weaker than the one before, and is made only for calls that
+	// the flows, and those that earlier guesses opened, have left with no target.
+	for _, guess := range []func(Instr){w.guessConverted, w.guessLookalike, w.guessFitting, w.giveUp} {
+		for i := 0; i < len(w.dynamic); i++ {
+			if call := w.dynamic[i]; len(call.Edges()) == 0 {
+				guess(call)
+				w.settle()
+			}
+		}
+	}
+}
+
+func (w *wiring) nodeAt(key nodeKey) *node {
+	n := w.nodes[key]
+	if n == nil {
+		n = &node{}
+		w.nodes[key] = n
+	}
+	return n
+}
+
+// node returns the node for v, or nil if v can hold no label.
+func (w *wiring) node(v Instr) *node {
+	if !v.Valid() || !v.Has(digest.Wired) || v.Op == digest.Const || catalog.IsContext(v.Type()) {
+		return nil
+	}
+	for v.Op == digest.Element || v.Op == digest.Load || v.Op == digest.Same {
+		v = v.Arg(0)
+	}
+	switch v.Op {
+	case digest.Field, digest.Global:
+		return w.nodeAt(nodeKey{symbol: v.Symbol()})
+	case digest.Result:
+		return w.nodeAt(nodeKey{fn: v.Func, ref: v.Args[0], result: v.Index})
+	}
+	return w.nodeAt(nodeKey{fn: v.Func, ref: v.Ref})
+}
+
+func (w *wiring) label(n *node, l label) {
+	if w.labels[l] == nil {
+		w.labels[l] = &l
+	}
+	w.arrive(n, w.labels[l])
+}
+
+func (w *wiring) arrive(n *node, l *label) {
+	if n == nil || n.has[l] {
+		return
+	}
+	if n.has == nil {
+		n.has = map[*label]bool{}
+	}
+	n.has[l] = true
+	w.pending = append(w.pending, arrival{n, l})
+}
+
+func (w *wiring) settle() {
+	for i := 0; i < len(w.pending); i++ {
+		n, l := w.pending[i].at, w.pending[i].label
+		n.labels = append(n.labels, l)
+		for _, next := range n.next {
+			w.arrive(next, l)
+		}
+		for _, watcher := range n.watchers {
+			watcher(l)
+		}
+	}
+	w.pending = w.pending[:0]
+}
+
+func (w *wiring) watch(n *node, watcher func(*label)) {
+	if n != nil {
+		n.watchers = append(n.watchers, watcher)
+		for _, l := range n.labels {
+			watcher(l)
+		}
+	}
+}
+
+func (w *wiring) connect(from, to *node) {
+	if from != nil && to != nil && from != to {
+		from.next = append(from.next, to)
+		for _, l := range from.labels {
+			w.arrive(to, l)
+		}
+	}
+}
+
+// assign lets v flow to a node, and back if writes to the copy reach the original.
+func (w *wiring) assign(v Instr, to *node) {
+	from := w.node(v)
+	w.connect(from, to)
+	if from != nil && (v.Class == digest.Map || v.Class == digest.Chan || v.Class == digest.Pointer || v.Op.IsAddress()) {
+		w.connect(to, from)
+	}
+}
+
+func (w *wiring) scan(fn *Func) {
+	for in := range fn.All() {
+		switch in.Op {
+		case digest.Closure:
+			w.closure(in)
+		case digest.Box:
+			w.box(in)
+		case digest.Phi, digest.List, digest.Append:
+			if to := w.node(in); to != nil {
+				for _, arg := range in.Operands() {
+					w.assign(arg, to)
+				}
+			}
+		case digest.Store:
+			w.assign(in.Arg(1), w.node(in.Arg(0)))
+		case digest.Return:
+			for i, result := range in.Operands() {
+				if result.Has(digest.Wired) {
+					w.assign(result, w.nodeAt(nodeKey{fn: fn, ref: returned, result: int32(i)}))
+				}
+			}
+		case digest.Send:
+			w.connect(w.node(in.Arg(1)), w.node(in.Arg(0)))
+			w.label(w.node(in.Arg(0)), label{send: in})
+		case digest.Receive:
+			w.receive(in)
+		case digest.Call:
+			w.call(Edge{Site: in, Symbol: in.Symbol()})
+		case digest.Invoke, digest.Apply:
+			w.dynamicCall(in)
+		}
+	}
+}
+
+func (w *wiring) closure(in Instr) {
+	w.label(w.node(in), label{function: in.Symbol()})
+	if fn := w.funcs[in.Symbol()]; fn != nil {
+		for i, binding := range in.Operands() {
+			w.assign(binding, w.node(fn.Instr(digest.Ref(fn.Params()+i))))
+		}
+	}
+}
+
+func (w *wiring) box(in Instr) {
+	// Most boxes are arguments to a logger, and have no method worth following.
+	t := in.Symbol()
+	if _, hasMethods := w.types.methods[t]; hasMethods || t != "" && !in.Has(digest.Anything) {
+		w.label(w.node(in), label{concrete: t})
+	}
+	if in.Arg(0).Has(digest.Wired) {
+		w.assign(in.Arg(0), w.node(in))
+	}
+}
+
+func (w *wiring) receive(in Instr) {
+	w.watch(w.node(in.Arg(0)), func(l *label) {
+		switch {
+		case !l.send.Valid():
+			w.arrive(w.node(in), l)
+		case l.send.Arg(1).Type() == in.Type() || in.Class == digest.Dynamic:
+			w.link(Edge{Site: l.send, Kind: Handoff, Symbol: in.Func.Symbol, Func: in.Func, Via: in})
+		}
+	})
+}

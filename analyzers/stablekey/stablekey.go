@@ -1,0 +1,74 @@
+// Package stablekey defines an Analyzer that reports idempotency keys that
+// change when the same payment is sent again.
+// README.md, beside this file, is its manual and the source of Analyzer.Doc.
+package stablekey
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
+)
+
+//go:embed README.md
+var page string
+
+// Analyzer runs the rule by itself.
+var Analyzer = engine.Analyzer[marker](Rule())
+
+type marker struct{}
+
+// Rule is how the suite gets at the rule. Other programs have no use for it.
+func Rule() rule.Rule { return rule.Rule{Name: "stablekey", Page: page, Check: check} }
+
+func check(path *payment.Path, _ rule.Settings) []finding.Finding {
+	var found []finding.Finding
+	for _, part := range path.Key.Ingredients {
+		when, severity := judge(path, part)
+		f := finding.Finding{
+			Severity:     severity,
+			Position:     part.At,
+			Message:      "idempotency key " + when + ": it comes from " + rule.Cite(part.Name, part.Position) + "; " + fix(part.Kind),
+			Trace:        part.Route,
+			Fingerprints: rule.Fingerprints(path, part.Site),
+			Repair:       part.Repair,
+		}
+		if part.Remade != nil {
+			f.Trace = slices.Concat(part.Remade.Route[:1], part.Route)
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+// judge says when the key changes, and whether that moves money twice.
+func judge(path *payment.Path, part payment.Ingredient) (when string, _ finding.Severity) {
+	switch {
+	case !part.Kind.Unstable():
+		return "survives a redelivery but not a republish or a dead-letter replay", finding.Warning
+	case !path.Call.Payment:
+		return "of " + path.Call.Name + ", which moves no money, changes on every call", finding.Warning
+	case part.Remade != nil:
+		return "changes on every " + rule.Repeat(part.Remade.Kind), finding.Error
+	case path.Claimed:
+		return "cannot be made again to recover a payment that its claim left pending", finding.Warning
+	case part.Stored:
+		return "is stored, but a second call makes another", finding.Warning
+	case part.Hoisted:
+		return "holds between attempts, but a second call makes another", finding.Warning
+	}
+	return "changes each time the payment is sent", finding.Error
+}
+
+func fix(kind payment.IngredientKind) string {
+	switch kind {
+	case payment.MapOrder:
+		return "sort the entries first"
+	case payment.MessageID:
+		return "derive it from an ID in the message's body"
+	}
+	return "derive it from what is being paid for, such as the order, or the customer and billing period"
+}
