@@ -51,12 +51,12 @@ func (s *source) liftKey(from, to site) []splice {
 	}
 }
 
-// ingredient returns the library call at a site that makes a new value, with
+// ingredient returns the call at a site that makes a new value, with
 // the methods called on it: time.Now().UnixNano().
 func (s *source) ingredient(at site) (cursor, bool) {
 	var calls []cursor
 	for c := range at.stmt.Preorder((*ast.CallExpr)(nil)) {
-		if _, ok := s.importedBy(c); ok && !s.isPure(c) && !s.isPrint(c) && runsWith(at.stmt, c) {
+		if s.isMaker(c) && runsWith(at.stmt, c) {
 			calls = append(calls, c)
 		}
 	}

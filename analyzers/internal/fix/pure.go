@@ -17,13 +17,14 @@ func (s *source) isPure(call cursor) bool {
 	case *ast.ArrayType:
 		return true
 	case *ast.Ident:
-		switch obj := s.lookup(fun.Name, fun.Pos()).(type) {
+		switch s.lookup(fun.Name, fun.Pos()).(type) {
 		case *types.TypeName:
 			return true
 		case *types.Builtin:
 			return fun.Name == "len"
 		case *types.Func:
-			return s.isFormula(obj)
+			result, ok := s.formula(call)
+			return ok && !s.hasEffect(result)
 		}
 	case *ast.SelectorExpr:
 		pkg, ok := s.importedBy(call)
@@ -41,22 +42,41 @@ func (s *source) isPure(call cursor) bool {
 	return false
 }
 
-// isFormula reports whether a function of this file only returns a pure
-// expression of its parameters. One that calls another function of the user's
-// does not count, which rules out recursion.
-func (s *source) isFormula(fn *types.Func) bool {
+// formula returns the statement of the called function, if that is in this
+// file and only returns an expression of its parameters. One that calls another
+// function of the user's does not count, which rules out recursion.
+func (s *source) formula(call cursor) (cursor, bool) {
+	name, ok := call.Node().(*ast.CallExpr).Fun.(*ast.Ident)
+	if !ok {
+		return cursor{}, false
+	}
+	fn, ok := s.lookup(name.Name, name.Pos()).(*types.Func)
+	if !ok {
+		return cursor{}, false
+	}
 	body, _ := s.declaration(fn).LastChild()
 	if block, ok := body.Node().(*ast.BlockStmt); !ok || len(block.List) != 1 {
-		return false
+		return cursor{}, false
 	}
 	result, _ := body.FirstChild()
-	return is[*ast.ReturnStmt](result) && !some(s.operands(result), func(o operand) bool {
+	return result, is[*ast.ReturnStmt](result) && !some(s.operands(result), func(o operand) bool {
 		switch o.obj.(type) {
 		case *types.Const, *types.PkgName, *types.TypeName, *types.Builtin:
 			return false
 		}
 		return !s.isLocal(o.obj)
-	}) && !s.hasEffect(result)
+	})
+}
+
+// isMaker reports whether a call is pure but for one call of a library, which
+// may be the call itself.
+func (s *source) isMaker(call cursor) bool {
+	if result, ok := s.formula(call); ok {
+		inner, ok := first(result.Preorder((*ast.CallExpr)(nil)), s.isMaker)
+		return ok && !s.hasEffect(result, inner)
+	}
+	_, ok := s.importedBy(call)
+	return ok && !s.isPure(call) && !s.isPrint(call)
 }
 
 // hasEffect reports whether evaluating the code under c may do more than
