@@ -26,23 +26,27 @@ type shape struct {
 func (x *extractor) shape(t types.Type) shape {
 	s, ok := x.shapes[t]
 	if !ok {
-		s = shape{class: classOf(t)}
-		for range maxTypeDepth {
-			s.name = cmp.Or(s.name, typeSymbol(t))
-			switch classOf(t) {
-			case digest.Function, digest.Dynamic, digest.Chan:
-				s.wired = true
-			}
-			container, ok := t.Underlying().(interface{ Elem() types.Type })
-			if !ok {
-				break
-			}
-			if _, isMap := container.(*types.Map); isMap {
-				s.name = cmp.Or(s.name, "map")
-			}
-			t = container.Elem()
-		}
+		s = shapeOf(t)
 		x.shapes[t] = s
+	}
+	return s
+}
+
+func shapeOf(t types.Type) shape {
+	s := shape{class: classOf(t)}
+	for range maxTypeDepth {
+		s.name = cmp.Or(s.name, typeSymbol(t))
+		switch classOf(t) {
+		case digest.Function, digest.Dynamic, digest.Chan:
+			s.wired = true
+		case digest.Map: // a table of messages or transactions is not one of them
+			s.name = cmp.Or(s.name, ":map")
+		}
+		container, ok := t.Underlying().(interface{ Elem() types.Type })
+		if !ok {
+			break
+		}
+		t = container.Elem()
 	}
 	return s
 }

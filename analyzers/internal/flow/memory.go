@@ -79,7 +79,7 @@ func (s *search) recall(t task) {
 		c := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
 		from := fn.Start(c.block)
-		defined := c.block == home && (floating || t.root.Ref < c.next)
+		defined := c.block == home && (floating || t.root.Ref <= c.next)
 		if defined && !floating {
 			from = t.root.Ref
 		}

@@ -9,7 +9,10 @@ package link
 import (
 	"context"
 	"fmt"
+	"path"
+	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
@@ -47,7 +50,7 @@ const (
 func Link(ctx context.Context, pkgs []*digest.Package, opts Options) (result Result) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			result.Faults = append(result.Faults, fmt.Errorf("internal error while linking: %v", fault))
+			result.Faults = append(result.Faults, fmt.Errorf("internal error while linking: %v (%s)", fault, panicSite()))
 		}
 	}()
 	p := program.New(pkgs, opts.Catalog, opts.Whole)
@@ -121,7 +124,8 @@ func (w *walker) walkRest(funcs []*program.Func) {
 func (w *walker) walkFrom(fn *program.Func) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			w.result.Faults = append(w.result.Faults, fmt.Errorf("%s: internal error on the paths from %s: %v", fn.Symbol.Package(), funcName(fn), fault))
+			w.result.Faults = append(w.result.Faults, fmt.Errorf("%s: internal error on the paths from %s: %v (%s)",
+				fn.Symbol.Package(), funcName(fn), fault, panicSite()))
 		}
 	}()
 	w.visit(trip{frame: flow.Root(fn)})
@@ -144,4 +148,19 @@ func (w *walker) limits(funcs []*program.Func) []finding.Step {
 		}
 	}
 	return limits
+}
+
+// panicSite names the functions that a panic came from, for a bug report. It
+// must be called by the deferred function that recovers.
+func panicSite() string {
+	var pcs [8]uintptr
+	var names []string
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs[:])])
+	for more := true; more && len(names) < 3; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); !strings.HasPrefix(frame.Function, "runtime.") {
+			names = append(names, fmt.Sprintf("%s:%d", path.Base(frame.Function), frame.Line))
+		}
+	}
+	return "in " + strings.Join(names, " from ")
 }

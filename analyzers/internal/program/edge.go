@@ -99,8 +99,11 @@ func (e *Edge) Inputs() []Instr {
 	return e.Arguments()
 }
 
-// Operand returns the value that o picks, or none.
+// Operand returns the value that o picks, or none. e may be nil if o picks none.
 func (e *Edge) Operand(o catalog.Operand) Instr {
+	if o == 0 {
+		return Instr{}
+	}
 	if o == catalog.Receiver {
 		return e.Receiver()
 	}
