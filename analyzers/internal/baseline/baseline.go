@@ -6,14 +6,12 @@
 //	known, err := baseline.Read(name)            // -baseline
 //	known := baseline.Of(base.Findings)          // -new-from-rev
 //	fresh, stale := known.Compare(findings)
-//
-// To use both, compare with the file first and pass what is fresh to the
-// revision's baseline.
 package baseline
 
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 )
@@ -35,6 +33,7 @@ func Of(findings []finding.Finding) Baseline {
 	var b Baseline
 	for _, f := range findings {
 		for _, fp := range f.Fingerprints {
+			fp.Subject = strings.TrimPrefix(fp.Subject, f.Rule+" | ") // the entry names the rule
 			b = append(b, Entry{Rule: f.Rule, Fingerprint: fp})
 		}
 	}
