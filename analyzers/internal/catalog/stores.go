@@ -27,7 +27,7 @@ func redis() Library {
 		return slices.Concat(
 			command("String", "SetNX", Acquire{Kind: either, Family: "redis", Name: Arg(1), Expiry: Arg(3)}),
 			command("String", "MSetNX", Acquire{Kind: either, Family: "redis", Name: Arg(1)}),
-			command("String", "SetArgs", Acquire{Kind: either, Family: "redis", Name: Arg(1), If: Condition{Arg(3), "Mode", "NX"}}),
+			command("String", "SetArgs", Acquire{Kind: either, Family: "redis", Name: Arg(1), If: Condition{Arg(3), "Mode", "NX"}, Answer: Refusal}),
 			command("Hash", "HSetNX", Acquire{Kind: either, Family: "redis", Name: Arg(2)}),
 			command("Set", "SAdd", Acquire{Kind: payment.Claim, Family: "redis", Name: Arg(2)}),
 			command("Generic", "Del", Release{Family: "redis", Name: Arg(1)}),

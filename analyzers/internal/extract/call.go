@@ -2,6 +2,7 @@ package extract
 
 import (
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -41,6 +42,13 @@ func (t *translator) call(site ssa.CallInstruction) {
 			instr.Index = int32(last)
 		}
 	}
+	if fn := call.StaticCallee(); instr.Op == digest.Call && fn.Origin() != nil {
+		args = slices.Clone(args)
+		params := fn.Origin().Signature.Params()
+		for i, arg := range args[len(args)-params.Len():] {
+			args[len(args)-params.Len()+i] = t.constrained(arg, params.At(i).Type(), instr.Pos)
+		}
+	}
 	ref := t.emit(instr, typ, args...)
 	if value := site.Value(); value != nil {
 		t.refs[value] = ref
@@ -68,4 +76,17 @@ func (t *translator) builtin(name string, site ssa.CallInstruction, pos digest.P
 	case "ssa:wrapnilchk":
 		t.aliases[value] = args[0]
 	}
+}
+
+// constrained returns v as generic code sees it in a variable that is declared
+// with a type parameter: like an interface value, since it calls v's methods
+// through the constraint.
+func (t *translator) constrained(v ssa.Value, declared types.Type, pos digest.Pos) ssa.Value {
+	param, ok := declared.(*types.TypeParam)
+	if !ok || types.IsInterface(v.Type()) || param.Underlying().(*types.Interface).NumMethods() == 0 {
+		return v
+	}
+	boxed := new(ssa.MakeInterface) // only a key for refs
+	t.refs[boxed] = t.emit(digest.Instr{Op: digest.Box, Symbol: t.intern(string(typeSymbol(deref(v.Type())))), Pos: pos}, param, v)
+	return boxed
 }

@@ -16,7 +16,7 @@ func (t *translator) instruction(instr ssa.Instruction) {
 	case ssa.CallInstruction:
 		t.call(instr)
 	case *ssa.Store:
-		t.emit(digest.Instr{Op: digest.Store, Pos: pos}, nil, instr.Addr, instr.Val)
+		t.emit(digest.Instr{Op: digest.Store, Pos: pos}, nil, instr.Addr, t.constrained(instr.Val, declaredType(instr.Addr), pos))
 	case *ssa.MapUpdate:
 		entry := t.emit(digest.Instr{Op: digest.Element, Pos: pos}, instr.Value.Type(), instr.Map, instr.Key)
 		t.emit(digest.Instr{Op: digest.Store, Args: []digest.Ref{entry}, Pos: pos}, nil, instr.Value)
@@ -39,6 +39,17 @@ func (t *translator) instruction(instr ssa.Instruction) {
 			t.refs[instr] = t.value(instr, pos)
 		}
 	}
+}
+
+// declaredType returns the type that a field has in its generic declaration, or
+// nil if addr is no field.
+func declaredType(addr ssa.Value) types.Type {
+	if field, ok := addr.(*ssa.FieldAddr); ok {
+		if fields, ok := deref(field.X.Type()).Underlying().(*types.Struct); ok {
+			return fields.Field(field.Field).Origin().Type()
+		}
+	}
+	return nil
 }
 
 // unchanged returns the operand that v is, as far as linking can tell, or nil.

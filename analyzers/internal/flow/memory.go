@@ -127,6 +127,16 @@ func (s *search) starts(t task) []cursor {
 // if it decides whether the value is written.
 func (s *search) back(pred, block program.Block, writes []write, root program.Instr, g goal) (goal, bool) {
 	fn := root.Func
+	// Every option in a list is applied, so one that writes hides what was there.
+	if slices.ContainsFunc(writes, func(w write) bool {
+		if !callsEach(w.instr) {
+			return false
+		}
+		loops := w.instr.Loops()
+		return loops[len(loops)-1].Head == block && !loops[len(loops)-1].Has(pred) && g.path != nil && s.sets(w, g)
+	}) {
+		return g, false
+	}
 	branch, ok := fn.Branch(pred, block)
 	if !ok || g.mode&Presence == 0 {
 		return g, true

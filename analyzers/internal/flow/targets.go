@@ -11,7 +11,7 @@ import (
 // Where the wiring cannot be seen, they all stay.
 func (t *Tracer) Targets(f *Frame, site program.Instr) []*program.Edge {
 	edges := site.Edges()
-	if len(edges) == 1 && edges[0].Kind == program.Direct {
+	if len(edges) == 1 && edges[0].Kind == program.Direct && site.Op != digest.Apply && !callsEach(site) {
 		return edges
 	}
 	type choice struct {
@@ -32,25 +32,62 @@ func (t *Tracer) Targets(f *Frame, site program.Instr) []*program.Edge {
 			held = t.held(f, c.via, site, c.method)
 			wired[c] = held
 		}
-		return len(held) > 0 && !held[target]
+		return held != nil && !held[target]
 	})
 }
 
-// held returns the functions or concrete types that v is, or none if that is
-// not fully known.
+// held returns the functions or concrete types that v is, or nil if that is not
+// fully known.
 func (t *Tracer) held(f *Frame, v, at program.Instr, concrete bool) map[digest.Symbol]bool {
 	var mode Mode
 	if concrete {
 		mode = Types
 	}
+	origins := t.Trace(f, v, nil, at, mode)
+	if len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool { return o.Kind == Unknown || o.Kind == Made }) {
+		return nil
+	}
 	held := map[digest.Symbol]bool{}
-	for _, o := range t.Trace(f, v, nil, at, mode) {
-		switch o.Kind {
-		case Function, Concrete:
+	for _, o := range unfold(f, origins) {
+		if o.Kind == Function || o.Kind == Concrete {
 			held[o.Instr.Symbol()] = true
-		case Unknown, Made:
-			return nil
 		}
 	}
+	if len(held) == 0 && slices.ContainsFunc(origins, func(o Origin) bool { return o.Instr.Op != digest.Const }) {
+		return nil // a variable that looks unset may be set through an alias
+	}
 	return held
+}
+
+// unfold picks the next layer of a chain that a loop has folded from a list of
+// middleware: each wrapper runs once, and the handler last. Their order among
+// themselves is not worked out.
+func unfold(f *Frame, origins []Origin) []Origin {
+	running := func(o Origin) bool {
+		for at := f; at != nil; at = at.Parent {
+			if at.Func.Symbol == o.Instr.Symbol() || at.Func.Symbol.Owner() == o.Instr.Symbol() {
+				return true
+			}
+		}
+		return false
+	}
+	wraps := func(o Origin) bool {
+		inner := func(other Origin) bool { return other.Instr == o.Instr && other.Mode&folded == 0 }
+		return o.Mode&folded != 0 && (o.Kind == Function || o.Kind == Concrete && o.Instr.Arg(0).Class != digest.Function) &&
+			!slices.ContainsFunc(origins, inner)
+	}
+	if i := slices.IndexFunc(origins, func(o Origin) bool { return wraps(o) && !running(o) }); i >= 0 {
+		return origins[i : i+1]
+	}
+	return slices.DeleteFunc(slices.Clone(origins), wraps)
+}
+
+// callsEach reports whether site, in a loop, calls an element of a list, as the
+// code that applies functional options or middleware does.
+func callsEach(site program.Instr) bool {
+	if site.Op != digest.Apply && site.Op != digest.Invoke || site.Arg(0).Op != digest.Load {
+		return false
+	}
+	element := site.Arg(0).Arg(0)
+	return element.Op == digest.Element && element.Arg(0).Class == digest.Slice && element.Arg(1).Op != digest.Const && len(site.Loops()) > 0
 }

@@ -31,6 +31,7 @@ const (
 	filled // the value is known, or taken, not to be empty
 	coarse // a time has been cut to a day or more
 	sorted // a list has been sorted
+	folded // it is what one of a list of middleware returned
 )
 
 // A want is what a search asks of a value.

@@ -108,7 +108,7 @@ func (s *search) zero(v program.Instr, g goal) {
 		// Another type that the same interface may hold.
 	case path.Kind == program.ByField && v.Class != digest.Struct && v.Op != digest.Const:
 		// A pointer that is still nil is not the one that is used.
-	case path.Kind == program.ByField, path.Kind == program.ByFold, path.Kind == program.ByKey && v.Class == digest.Map:
+	case v.Op == digest.Const && g.mode&(Deep|Presence) == 0, path.Kind == program.ByField, path.Kind == program.ByFold, path.Kind == program.ByKey && v.Class == digest.Map:
 		s.emit(Empty, v, g)
 	}
 }
@@ -232,6 +232,11 @@ func (s *search) phi(v program.Instr, g goal) {
 		var feasible bool
 		value, next := v.Arg(i), g
 		next.at = endOf(pred)
+		if slices.ContainsFunc(v.Operands(), func(arg program.Instr) bool { return callsEach(arg) && slices.Contains(arg.Args, v.Ref) }) {
+			if next.mode &^= folded; callsEach(value) && g.mode&Deep == 0 {
+				next.mode |= folded
+			}
+		}
 		if branch, ok := v.Func.Branch(pred, block); ok {
 			next, feasible = s.crossed(branch, value, next)
 		} else {

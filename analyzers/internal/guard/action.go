@@ -91,7 +91,9 @@ func (s *Simulator) Action(f *flow.Frame, e *program.Edge) *Action {
 			a.Effect = Commit
 		}
 	} else {
-		a.Effect = plainEffect(e)
+		if a.Effect = plainEffect(e); a.Effect == Begin {
+			a.handle = s.handle(f, e, e.Receiver())
+		}
 	}
 	return a
 }

@@ -22,6 +22,9 @@ func (r *runner) call(call program.Instr, st state) []state {
 	}
 	var states []state
 	targets := r.Targets(r.frame, call)
+	if len(targets) == 0 {
+		return r.optimistic(call, after)
+	}
 	for _, e := range targets {
 		switch {
 		case e.Kind != program.Direct:
@@ -204,7 +207,9 @@ func (r *runner) callbacks(e *program.Edge, targets []*program.Edge, st, after s
 	}
 	transacts := role.Scope == payment.Transaction && !r.mode.payments
 	if transacts {
-		after = r.record(after, Opening(e.Site))
+		opening := Opening(e.Site)
+		opening.Action.handle = r.handle(r.frame, e, e.Receiver())
+		after = r.record(after, opening)
 	}
 	var states []state
 	for _, callback := range targets {

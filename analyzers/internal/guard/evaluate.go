@@ -203,3 +203,19 @@ func (fs facts) enter(fn *program.Func, pred, block program.Block) facts {
 	}
 	return after
 }
+
+// awaited takes the result of a payment that succeeded in another goroutine to
+// arrive in time, and with no error.
+func (fs facts) awaited(in program.Instr) facts {
+	if in.Op == digest.Receive && in.Class == digest.Error {
+		return fs.set(in, fact{truth: zero})
+	}
+	if in.Op == digest.Select && catalog.IsTime(in.Arg(0).Type()) {
+		for other := range in.Func.In(in.Arg(0).Block()) {
+			if other.Op == digest.Receive && other.Class == digest.Error && other.Has(digest.Chosen) {
+				return fs.set(in, boolean(false))
+			}
+		}
+	}
+	return fs
+}

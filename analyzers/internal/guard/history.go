@@ -14,7 +14,7 @@ type Event struct {
 	Action *Action
 
 	// Tx is the Began event's instruction, while a guard that was won in that
-	// transaction still depends on it.
+	// transaction, or a savepoint within it, still depends on it.
 	Tx program.Instr
 	// Untold marks a plain insert whose violation no code has yet told apart.
 	Untold  bool
@@ -57,8 +57,8 @@ func (h History) Then(events ...Event) History {
 func (h History) then(e Event) History {
 	h = slices.Clone(h)
 	switch e.Kind {
-	case Won:
-		if i := h.transaction(e.Action); i >= 0 && h[i].Open() && !e.settled && !e.Tx.Valid() {
+	case Won, Began:
+		if i := h.transaction(e.Action); i >= 0 && h[i].Open() && h[i].Instr != e.Instr && !e.settled && !e.Tx.Valid() {
 			e.Tx = h[i].Instr
 		}
 	case Released:
@@ -96,13 +96,13 @@ func (h History) end(began int, commit bool) History {
 		return h
 	}
 	h[began].settled = true
-	tx := h[began].Instr
+	tx, outer := h[began].Instr, h[began].Tx
 	h = slices.DeleteFunc(h, func(e Event) bool {
-		return e.Tx == tx && (!commit && !e.Action.Statement.Session || e.Action.NeedsTx())
+		return e.Tx == tx && e.Kind == Won && (!commit && !e.Action.Statement.Session || e.Action.NeedsTx() && !outer.Valid())
 	})
 	for i := range h {
-		if h[i].Tx == tx {
-			h[i].Tx, h[i].settled = program.Instr{}, true
+		if h[i].Tx == tx && h[i].Kind == Won {
+			h[i].Tx, h[i].settled = outer, !outer.Valid()
 		}
 	}
 	return h

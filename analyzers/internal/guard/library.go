@@ -58,9 +58,9 @@ func (fs facts) told(call program.Instr, of fact, answer catalog.Answer, into []
 	fallible := call.Has(digest.Fallible)
 	for _, result := range results(call) {
 		f := of.read(answer, result.Class)
-		if len(into) > 0 && !fallible { // the result is a handle, as GORM's are
+		if !fallible && (len(into) > 0 || answer == catalog.Refusal) { // the result is a handle that holds the error
 			f = of.read(catalog.Later, result.Class)
-			if answer == catalog.OneRow && of.verdict == lost && !of.flag {
+			if of.read(answer, digest.Error).truth == nonzero {
 				f.verdict = failed
 			}
 		}

@@ -104,7 +104,9 @@ func (r *runner) execute(block program.Block, from digest.Ref, states ...state) 
 			states = r.fork(in, in, states)
 		default:
 			for i := range states {
-				states[i].facts = states[i].facts.evaluate(in)
+				if states[i].facts = states[i].facts.evaluate(in); states[i].outcome == Succeeded {
+					states[i].facts = states[i].facts.awaited(in)
+				}
 			}
 		}
 	}

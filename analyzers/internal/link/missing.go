@@ -42,7 +42,7 @@ func (j *judge) missing(c carrier) *payment.Missing {
 		return lost(payment.Erased, eraser)
 	}
 	if setter, loss, ok := j.strayKey(); ok {
-		if loss == payment.SetAfter && setter.Func == j.call.Func {
+		if loss == payment.SetAfter && setter.Func == j.call.Func && !setter.Has(digest.Deferred) {
 			m.Repair = &finding.Repair{Kind: finding.MoveKey, From: setter.Position(), To: j.call.Position()}
 		}
 		return lost(loss, setter)
@@ -93,9 +93,10 @@ func (j *judge) strayKey() (setter program.Instr, loss payment.Loss, ok bool) {
 			if !ok {
 				continue
 			}
-			sentLater := slices.ContainsFunc(slices.Collect(f.Func.All()), func(in program.Instr) bool { return sends(in, params) && setter.Precedes(in) })
 			switch own := sends(call, params); {
-			case sentLater:
+			case own && setter.Has(digest.Deferred):
+				return setter, payment.SetAfter, true
+			case sentAfter(setter, params):
 			case own && call.Precedes(setter):
 				return setter, payment.SetAfter, true
 			case !own && f == j.frame && setter.Precedes(call) && params.Op == digest.Alloc:
@@ -103,7 +104,32 @@ func (j *judge) strayKey() (setter program.Instr, loss payment.Loss, ok bool) {
 			}
 		}
 	}
-	return setter, 0, false
+	setter, ok = j.keyOnCopy()
+	return setter, payment.SetElsewhere, ok
+}
+
+func sentAfter(setter, params program.Instr) bool {
+	for in := range setter.Func.All() {
+		if sends(in, params) && setter.Precedes(in) {
+			return true
+		}
+	}
+	return false
+}
+
+// keyOnCopy finds a helper that takes the params by value and keys its own copy.
+func (j *judge) keyOnCopy() (program.Instr, bool) {
+	sent, _ := j.request.params.Source()
+	for helper := range j.frame.Func.Each(digest.Call) {
+		if fn := j.Program.Func(helper.Symbol()); fn != nil && sends(helper, sent) && helper.Precedes(j.call) {
+			for setter := range fn.All() {
+				if params, ok := keyTarget(setter); ok && params.Op == digest.Alloc && params.Type() == sent.Type() && !sentAfter(setter, params) {
+					return setter, true
+				}
+			}
+		}
+	}
+	return program.Instr{}, false
 }
 
 // keyInMetadata finds an entry whose name shows that it was meant as the key.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
 )
@@ -20,7 +21,7 @@ func (w *walker) scheduleLoop(t trip, loop *program.Loop) (scope, bool) {
 		if in.Op == digest.Receive && !catalog.IsTime(in.Type()) && after(in, t.call) && (in.Has(digest.Chosen) || !in.Has(digest.Signal)) {
 			return scope{}, false // what it receives drives it, and the clock only sets the pace
 		}
-		if loops := in.Loops(); !driver.Valid() && w.waits(in, maxWrapping) && loops[len(loops)-1] == loop && !onError(in.Block(), loop) {
+		if loops := in.Loops(); !driver.Valid() && w.waits(in, maxWrapping) && loops[len(loops)-1] == loop && !w.backsOff(t, in, loop) {
 			driver = in
 		}
 	}
@@ -56,21 +57,31 @@ func (w *walker) waits(in program.Instr, depth int) bool {
 	})
 }
 
-// onError reports whether a block of a loop runs only after an error.
-func onError(block program.Block, loop *program.Loop) bool {
+// backsOff reports whether a wait comes only after an error. An error from a
+// query does not count, because that is how an empty table answers a poll.
+func (w *walker) backsOff(t trip, wait program.Instr, loop *program.Loop) bool {
+	err := onError(wait.Block(), loop)
+	return err.Valid() && !err.DependsOn(func(in program.Instr) bool {
+		return in.Op.IsCall() && !slices.ContainsFunc(in.Edges(), w.Pays) &&
+			slices.ContainsFunc(w.Sightings(t.frame, in), func(seen guard.Sighting) bool { return seen.Statement.Returns })
+	})
+}
+
+// onError returns the error that a block of a loop runs only after, or none.
+func onError(block program.Block, loop *program.Loop) program.Instr {
 	for branch := range loop.Func.Controls(block) {
 		if !loop.Has(branch.From) {
 			break
 		}
 		if branch.Test.Is("==", "!=") && branch.Test.Arg(0).Class == digest.Error && branch.Test.Arg(1).IsZero() {
 			if branch.Test.Is("!=") == branch.Holds {
-				return true
+				return branch.Test.Arg(0)
 			}
 		} else if branch.Holds && program.Is[catalog.Inspect](branch.Test.Library()) {
-			return false // one error in particular, as for an empty table
+			break // one error in particular
 		}
 	}
-	return false
+	return program.Instr{}
 }
 
 // cancels reports whether a way out of a loop is cancellation or a failure, as
@@ -78,7 +89,7 @@ func onError(block program.Block, loop *program.Loop) bool {
 func (w *walker) cancels(exit program.Branch, loop *program.Loop) bool {
 	test := exit.Test
 	switch {
-	case onError(exit.From, loop):
+	case onError(exit.From, loop).Valid():
 		return true
 	case test.Op == digest.Select:
 		return !exit.Holds || !catalog.IsTime(test.Arg(0).Type())

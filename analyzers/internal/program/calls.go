@@ -18,10 +18,16 @@ func (w *wiring) dynamicCall(in Instr) {
 	w.watch(w.node(via), func(l *label) {
 		if in.Op == digest.Invoke && l.concrete != "" {
 			w.method(Edge{Site: in, Via: via, On: l.concrete}, in.Symbol().Name())
-		} else if in.Op == digest.Apply && l.function != "" {
+		} else if l.function != "" && (in.Op == digest.Apply || w.adapts(in, w.funcs[l.function])) {
 			w.call(Edge{Site: in, Via: via, Symbol: l.function})
 		}
 	})
+}
+
+// adapts reports whether a call through a library's interface is a call of fn,
+// by way of an adapter such as http.HandlerFunc.
+func (w *wiring) adapts(call Instr, fn *Func) bool {
+	return fn != nil && !w.Owns(call.Symbol()) && fn.Params() == len(call.Args)-1 && len(w.types.interfaces[call.Arg(0).Type()].methods) == 1
 }
 
 // replacesBody reports whether a row for s speaks in place of any code behind

@@ -131,7 +131,7 @@ func (e *Edge) From(o catalog.Operand) []Instr {
 func (e *Edge) Passes(i int) Instr {
 	switch e.Kind {
 	case Direct:
-		if e.Site.Op == digest.Apply {
+		if e.Via.Valid() && e.On == "" { // the first operand is the function itself
 			i++
 		}
 		if i < len(e.Site.Args) {
