@@ -110,6 +110,13 @@ func (u *use) fit(role catalog.Role) {
 		u.want("From", r.From, has("Next"))
 		u.want("Into", r.Into, isShared)
 		u.answers(r.Answer)
+	case catalog.Connect:
+		u.want("Secret", r.Secret, isString)
+		u.want("Backends", r.Backends, either(has(catalog.APIField), isFunc))
+	case catalog.Backend:
+		u.want("Config", r.Config, has(catalog.URLField))
+	case catalog.Redirect:
+		u.want("Backend", r.Backend, has("Call"))
 	case catalog.Raw:
 		u.want("Method", r.Method, isString)
 		u.want("Path", r.Path, isString)
@@ -193,7 +200,7 @@ func (u *use) answers(answer catalog.Answer) {
 		catalog.OneRow:    is("error"),
 		catalog.Rows:      isSlice,
 		catalog.More:      isBool,
-		catalog.Refusal:   is("error"),
+		catalog.Refusal:   either(is("error"), has("Err")), // as a Redis command has
 		catalog.Violation: is("error"),
 	}[answer]
 	u.expect(u.returns(carries) || u.sig == nil && carries(u.obj.Type()), "no result can carry answer %d", answer)

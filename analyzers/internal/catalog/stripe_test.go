@@ -74,8 +74,8 @@ func TestStripeRoles(t *testing.T) {
 	if _, ok := catalog.Find[catalog.Lookup](c, v76+"/charge:Search"); !ok {
 		t.Error("Search is no look-up")
 	}
-	if _, ok := catalog.Find[catalog.External](c, v76+":GetBackend"); !ok || c.Knows(v76+":GetBackend") {
-		t.Error("GetBackend is not left to the wildcard")
+	if _, ok := catalog.Find[catalog.External](c, v76+":SetAppInfo"); !ok || c.Knows(v76+":SetAppInfo") {
+		t.Error("SetAppInfo is not left to the wildcard")
 	}
 	if raw, _ := c.Raw(v76 + ":Backend.Call"); raw.Params != catalog.Arg(3) {
 		t.Errorf("Backend.Call is %+v", raw)
