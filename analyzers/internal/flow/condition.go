@@ -58,7 +58,7 @@ func (s *search) crossed(branch program.Branch, value program.Instr, g goal) (go
 		}
 		return g, true
 	}
-	origins := s.trace(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: Presence}})
+	origins := s.start(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: Presence}})
 	if i := slices.IndexFunc(origins, func(o Origin) bool { return o.Kind == Empty && o.Mode&Behind == 0 }); i >= 0 {
 		return g.after(Step{Kind: Omitted, Instr: branch.Test, Cause: origins[i].Trail}), true
 	}
@@ -85,7 +85,7 @@ func (s *search) mayHold(branch program.Branch) bool {
 	if branch.Test.Op != digest.Param && branch.Test.Op != digest.Load {
 		return true
 	}
-	origins := s.trace(s.frame, query{value: branch.Test.Ref, at: endOf(branch.From)})
+	origins := s.start(s.frame, query{value: branch.Test.Ref, at: endOf(branch.From)})
 	return len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool {
 		return o.Kind != Literal && o.Kind != Empty || o.Frame.detached || o.Kind == Literal == branch.Holds
 	})

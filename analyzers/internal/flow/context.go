@@ -11,42 +11,52 @@ import (
 
 // answer returns what f's context passes for a question.
 func (t *Tracer) answer(f *Frame, q question) []Origin {
-	origins, ok := f.answers[q]
-	if ok {
-		return origins
+	if a := f.answers[q]; a != nil {
+		t.use(a)
+		return a.origins // none yet, if this is a cycle of callers
 	}
 	if f.answers == nil {
-		f.answers = map[question][]Origin{}
+		f.answers = map[question]*answer{}
 	}
-	f.answers[q] = nil // ends a cycle of callers
-	f.asked = append(f.asked, q)
+	a := &answer{question: q, used: t.clock}
+	f.answers[q], f.asked = a, append(f.asked, a)
 
 	var found originSet
-	switch {
-	case f.Parent != nil:
-		t.passedBy(f.Parent, f.Edge, q, &found)
-	case q.param == Captured:
-		found.addAll(t.elsewhere(q.want, false), nil)
-	default:
-		if f.detached {
-			for _, e := range f.Func.Callers {
-				if e.Kind != program.Handoff {
-					t.passedBy(t.AnyCall(e.Site.Func), e, q, &found)
-				}
-			}
-		}
-		if len(found.list) == 0 {
-			// A receiver holds what a constructor gave it. Another parameter is
-			// its caller's business, and more likely read from storage.
-			kept := f.detached || q.mode&Deep == 0 && q.mode&Presence == 0 || f.Func.Method && q.param == 0
-			found.addAll(t.elsewhere(q.want, kept), nil)
-		}
-		if len(found.list) == 0 {
-			found.add(Origin{Location: Location{Instr: f.Func.Instr(digest.Ref(q.param)), Frame: f}, Part: q.path, Mode: q.mode})
-		}
+	if f.Parent != nil {
+		a.needs = t.needs(f.Parent, func() { t.passedBy(f.Parent, f.Edge, q, &found) })
+	} else {
+		t.unbound(f, q, &found)
 	}
-	f.answers[q] = found.list
-	return found.list
+	a.origins = found.list
+	return a.origins
+}
+
+// unbound answers a question for a frame that has no parent.
+func (t *Tracer) unbound(f *Frame, q question, found *originSet) {
+	if q.param == Captured {
+		found.addAll(t.elsewhere(q.want, false), nil)
+		return
+	}
+	unknown := Origin{Location: Location{Instr: f.Func.Instr(digest.Ref(q.param)), Frame: f}, Part: q.path, Mode: q.mode}
+	for _, e := range f.Func.Callers {
+		if !f.detached || e.Kind == program.Handoff {
+			continue
+		}
+		if t.weary() {
+			found.add(unknown)
+			break
+		}
+		t.passedBy(t.AnyCall(e.Site.Func), e, q, found)
+	}
+	if len(found.list) == 0 {
+		// A receiver holds what a constructor gave it. Another parameter is its
+		// caller's business, and more likely read from storage.
+		kept := f.detached || q.mode&(Deep|Presence) == 0 || f.Func.Method && q.param == 0
+		found.addAll(t.elsewhere(q.want, kept), nil)
+	}
+	if len(found.list) == 0 {
+		found.add(unknown)
+	}
 }
 
 // argument returns the value that e passes for a question's parameter, or none.
@@ -144,6 +154,10 @@ func (t *Tracer) stored(holder digest.Symbol, w want) []Origin {
 func (t *Tracer) kept(by, value program.Instr, w want, found *originSet) {
 	if w.mode&Presence != 0 {
 		w.mode |= filled // with no order among the writes, a reset proves nothing
+	}
+	if t.weary() {
+		found.add(Origin{Location: Location{Instr: value, Frame: t.AnyCall(by.Func)}, Mode: w.mode})
+		return
 	}
 	q := query{value: value.Ref, at: by.Ref, want: w}
 	if value.Class.Shared() && len(by.Loops()) == 0 {

@@ -1,8 +1,6 @@
 package flow
 
 import (
-	"slices"
-
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
 )
 
@@ -18,8 +16,8 @@ type Frame struct {
 	detached bool
 
 	children map[*program.Edge]*Frame
-	asked    []question // all that was ever asked of the context, in order
-	answers  map[question][]Origin
+	asked    []*answer // in the order of asking
+	answers  map[question]*answer
 }
 
 // Root returns a frame for fn as if nothing called it.
@@ -65,81 +63,10 @@ type question struct {
 	want
 }
 
-// A Memo remembers a result for each function and key, and shares it between
-// frames whose contexts give the same answers to what it took to compute. That
-// keeps the analysis exact in context, and linear on a diamond of calls.
-type Memo[K comparable, V any] struct {
-	exact   map[frameKey[K]]V
-	shared  map[funcKey[K]][]memoEntry[V]
-	running map[edgeKey[K]]int
-}
-
-type frameKey[K comparable] struct {
-	frame *Frame
-	key   K
-}
-
-type funcKey[K comparable] struct {
-	fn  *program.Func
-	key K
-}
-
-type edgeKey[K comparable] struct {
-	edge *program.Edge
-	funcKey[K]
-}
-
-type memoEntry[V any] struct {
-	frame *Frame
-	asked []question
-	value V
-}
-
-const (
-	// maxNesting is how often a computation may be under way through one edge.
-	// Twice follows a decorator wrapped in its own kind, and one turn of a recursion.
-	maxNesting = 2
-	// maxShared is how many contexts of a function are kept to compare with.
-	maxShared = 16
-)
-
-// Do returns the result for f and key. If it is in the middle of computing that
-// very result, it returns recursive, which should err towards silence.
-func (m *Memo[K, V]) Do(t *Tracer, f *Frame, key K, recursive V, compute func() V) V {
-	if m.exact == nil {
-		m.exact, m.shared, m.running = map[frameKey[K]]V{}, map[funcKey[K]][]memoEntry[V]{}, map[edgeKey[K]]int{}
-	}
-	here, anywhere := frameKey[K]{f, key}, funcKey[K]{f.Func, key}
-	if value, ok := m.exact[here]; ok {
-		return value
-	}
-	entered := edgeKey[K]{f.Edge, anywhere}
-	if m.running[entered] == maxNesting || !t.Spend(f.Func) {
-		return recursive
-	}
-	m.exact[here] = recursive
-	m.running[entered]++
-	defer func() { m.running[entered]-- }()
-
-	for _, entry := range m.shared[anywhere] {
-		if t.agrees(f, entry.frame, entry.asked) {
-			m.exact[here] = entry.value
-			return entry.value
-		}
-	}
-	value := compute()
-	m.exact[here] = value
-	recent := m.shared[anywhere]
-	recent = recent[:min(len(recent), maxShared-1)]
-	m.shared[anywhere] = slices.Concat([]memoEntry[V]{{f, f.asked, value}}, recent)
-	return value
-}
-
-// agrees reports whether f's context answers the questions as other's did.
-func (t *Tracer) agrees(f, other *Frame, questions []question) bool {
-	return !slices.ContainsFunc(questions, func(q question) bool {
-		return !slices.EqualFunc(t.answer(f, q), other.answers[q], func(a, b Origin) bool {
-			return a.identity() == b.identity()
-		})
-	})
+// An answer is what a frame's context passes for a question.
+type answer struct {
+	question
+	origins []Origin
+	needs   []*answer // those of the parent's own context that it rests on
+	used    int       // the Tracer's clock when it was last needed
 }

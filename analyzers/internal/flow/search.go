@@ -63,7 +63,11 @@ func (t *Tracer) summarize(f *Frame, q query, recursive *summary) *summary {
 			s.follow(f.Func.Instr(q.value), goal{want: q.want, at: q.at})
 		}
 		for i := 0; i < len(s.todo) && t.Spend(f.Func); i++ {
-			s.recall(s.todo[i])
+			if next := s.todo[i]; t.weary() {
+				s.emit(Unknown, next.root, next.part(nil))
+			} else {
+				s.recall(next)
+			}
 		}
 		return s.out
 	})

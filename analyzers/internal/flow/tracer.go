@@ -22,6 +22,7 @@ const (
 	Deep     Mode = 1 << iota // go on into what that is made from
 	Types                     // stop where a concrete value becomes an interface
 	Presence                  // heed tests for emptiness, and look behind erasures
+	Thorough                  // do not give up; see glance
 
 	// Derived marks an origin that is only a part of what the value is made from.
 	Derived
@@ -69,6 +70,9 @@ type Tracer struct {
 
 	ctx       context.Context //nolint:containedctx // a Tracer lives for one call of Link
 	budget    int
+	floor     int // the budget at which the search in hand gives up
+	clock     int // counts the computations that were started
+	since     int // the clock at the start of the innermost one
 	summaries Memo[query, *summary]
 	detached  map[*program.Func]*Frame
 	writes    map[*program.Func]map[program.Instr][]write
@@ -102,8 +106,24 @@ func (t *Tracer) Trace(f *Frame, v program.Instr, path *program.Path, at program
 	if !v.Valid() {
 		return nil
 	}
-	return t.trace(f, query{value: v.Ref, at: at.Ref, want: want{path: path, mode: mode}})
+	return t.start(f, query{value: v.Ref, at: at.Ref, want: want{path: path, mode: mode}})
 }
+
+// glance is how many steps a search may take, besides a few for each frame,
+// unless it is Thorough. What it has not reached by then is Unknown, as if it
+// came from a library: a call keeps all its targets, and a text keeps a hole.
+// Without it, a registry or a logger leads a search through the whole program.
+const glance = 2000
+
+func (t *Tracer) start(f *Frame, q query) []Origin {
+	defer func(outer int) { t.floor = outer }(t.floor)
+	if t.floor = 0; q.mode&Thorough == 0 {
+		t.floor = t.budget - glance - 8*f.Depth
+	}
+	return t.trace(f, q)
+}
+
+func (t *Tracer) weary() bool { return t.budget < t.floor }
 
 func (t *Tracer) trace(f *Frame, q query) []Origin {
 	s := t.summarize(f, q, &summary{})

@@ -21,7 +21,7 @@ type carrier struct {
 
 func (j *judge) carrier(path *program.Path) carrier {
 	c := carrier{path: path}
-	for _, o := range j.Trace(j.frame, j.request.params, path, j.call, flow.Deep|flow.Presence) {
+	for _, o := range j.Trace(j.frame, j.request.params, path, j.call, flow.Deep|flow.Presence|flow.Thorough) {
 		if o.Mode&flow.Behind == 0 {
 			c.origins = append(c.origins, o)
 		} else if o.Kind != flow.Empty && hasStep(o, flow.Set) {

@@ -38,7 +38,7 @@ func (w *walker) request(t trip, e *program.Edge) (request, bool) {
 }
 
 func (w *walker) field(t trip, r request, name string) []flow.Origin {
-	return w.Trace(t.frame, r.params, w.Program.Fields(nil, name), t.call, flow.Presence)
+	return w.Trace(t.frame, r.params, w.Program.Fields(nil, name), t.call, flow.Presence|flow.Thorough)
 }
 
 func isSet(o flow.Origin) bool { return o.Kind != flow.Empty && o.Mode&flow.Behind == 0 }
