@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -113,8 +114,9 @@ func (r repository) sparseFiles(ctx context.Context) (map[string]bool, error) {
 	return sparse, err
 }
 
-// read calls use with the content of each entry, all through one process.
-func (r repository) read(ctx context.Context, entries []entry, use func(entry, io.Reader) error) error {
+// read calls use with the content of each entry, all through one process. It
+// returns the entries whose content git does not have.
+func (r repository) read(ctx context.Context, entries []entry, use func(entry, io.Reader) error) (missing []entry, err error) {
 	var hashes bytes.Buffer
 	for _, e := range entries {
 		fmt.Fprintln(&hashes, e.hash)
@@ -125,31 +127,37 @@ func (r repository) read(ctx context.Context, entries []entry, use func(entry, i
 	cmd.Stdin = &hashes
 	pipe, err := cmd.StdoutPipe()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := cmd.Start(); err != nil {
-		return err
+		return nil, err
 	}
+	defer func() {
+		if err != nil {
+			stop()
+		}
+		err = cmp.Or(err, cmd.Wait())
+	}()
 
 	objects := bufio.NewReader(pipe)
 	for _, e := range entries {
-		var size int64
 		line, _ := objects.ReadString('\n')
-		if _, err = fmt.Sscanf(line, "%d\n", &size); err != nil {
-			err = fmt.Errorf(`git lacks the content of %s; "git fetch" may bring it`, e.path)
-			break
+		if line == e.hash+" missing\n" {
+			missing = append(missing, e)
+			continue
 		}
-		if err = use(e, io.LimitReader(objects, size)); err != nil {
-			break
+		size, err := strconv.ParseInt(strings.TrimSpace(line), 10, 64)
+		if err != nil {
+			return nil, fmt.Errorf("git cannot read %s; a partial clone needs access to its remote", e.path)
 		}
-		if _, err = objects.Discard(len("\n")); err != nil {
-			break
+		if err := use(e, io.LimitReader(objects, size)); err != nil {
+			return nil, err
+		}
+		if _, err := objects.Discard(len("\n")); err != nil {
+			return nil, err
 		}
 	}
-	if err != nil {
-		stop()
-	}
-	return cmp.Or(err, cmd.Wait())
+	return missing, nil
 }
 
 // list runs a command that ends each record with a NUL.

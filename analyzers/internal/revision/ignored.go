@@ -20,13 +20,13 @@ func (s *snapshot) borrowIgnored(ctx context.Context) error {
 	}
 	var borrowed []string
 	visit := func(path string, d fs.DirEntry, err error) error {
-		name, _ := within(string(s.repo), path)
+		name := s.name(path)
 		switch {
 		case err != nil:
 			return fs.SkipDir // what cannot be read is no part of the change's analysis either
 		case d.IsDir() && !holdsPackages(path):
 			return fs.SkipDir
-		case !d.Type().IsRegular() || filepath.Ext(name) != ".go" || exists(s.locate(path)) || inVendor(name):
+		case !d.Type().IsRegular() || filepath.Ext(name) != ".go" || exists(s.locate(path)) || strings.Contains("/"+name, "/vendor/"):
 			return ctx.Err()
 		}
 		borrowed = append(borrowed, name)
@@ -39,7 +39,7 @@ func (s *snapshot) borrowIgnored(ctx context.Context) error {
 	}
 	if len(borrowed) > 0 {
 		s.notef("the base revision is analysed with the working tree's git-ignored Go files (%d, such as %s), so a hazard that only they add counts as old",
-			len(borrowed), filepath.ToSlash(borrowed[0]))
+			len(borrowed), borrowed[0])
 	}
 	return nil
 }
@@ -49,10 +49,6 @@ func holdsPackages(dir string) bool {
 	name := filepath.Base(dir)
 	return name[0] != '.' && name[0] != '_' && name != "testdata" && name != "vendor" && name != "node_modules" &&
 		!exists(filepath.Join(dir, "go.mod"))
-}
-
-func inVendor(name string) bool {
-	return strings.Contains("/"+filepath.ToSlash(name), "/vendor/")
 }
 
 func (s *snapshot) borrow(path string) error {

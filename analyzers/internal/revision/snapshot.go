@@ -37,6 +37,12 @@ func (s *snapshot) shorten(message string) string {
 	return strings.NewReplacer(s.top+string(filepath.Separator), "", s.top, ".", s.temp, "..").Replace(message)
 }
 
+// name returns a path of the working tree as git spells it.
+func (s *snapshot) name(path string) string {
+	name, _ := within(string(s.repo), path)
+	return filepath.ToSlash(name)
+}
+
 // locate returns what stands for a path of the working tree: its copy, or the
 // path itself if it is outside the repository and so has no history.
 func (s *snapshot) locate(path string) string {
@@ -88,12 +94,17 @@ func (s *snapshot) writeTree(ctx context.Context, repo repository, commit string
 			blobs = append(blobs, e)
 		}
 	}
-	return repo.read(ctx, blobs, func(e entry, content io.Reader) error {
+	missing, err := repo.read(ctx, blobs, func(e entry, content io.Reader) error {
 		if e.mode == modeSymlink {
 			return s.writeSymlink(e.path, content)
 		}
 		return s.writeFile(s.locate(e.path), content)
 	})
+	if len(missing) > 0 {
+		s.notef("git lacks files of the base revision (%d, such as %s), so any findings that this affects count as new",
+			len(missing), s.name(missing[0].path))
+	}
+	return err
 }
 
 func (s *snapshot) writeSubmodule(ctx context.Context, e entry) error {
@@ -102,9 +113,8 @@ func (s *snapshot) writeSubmodule(ctx context.Context, e entry) error {
 	}
 	submodule := repository(e.path)
 	if _, ok := submodule.commit(ctx, e.hash); !ok {
-		name, _ := within(string(s.repo), e.path)
 		s.notef(`submodule %s lacks the commit that the base revision uses, so the findings that this affects count as new; run "git fetch origin %s" there`,
-			filepath.ToSlash(name), e.hash)
+			s.name(e.path), e.hash)
 		return nil
 	}
 	return s.writeTree(ctx, submodule, e.hash)

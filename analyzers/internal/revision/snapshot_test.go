@@ -151,6 +151,15 @@ func TestLayouts(t *testing.T) {
 			r.Git("update-index", "--cacheinfo", "160000,"+r.Git("rev-parse", "HEAD")+",lib")
 			r.Git("commit", "--quiet", "--message=change")
 		}},
+		{name: "file that git lacks", want: "old", note: "git lacks files of the base revision (1, such as big.bin)", build: func(t *testing.T, r *gittest.Repo) {
+			r.Write("big.bin", "big")
+			r.Write("lib/lib.go", lib("old"))
+			r.Commit()
+			hash := r.Git("rev-parse", "HEAD:big.bin")
+			if err := os.Remove(r.Path(".git/objects/" + hash[:2] + "/" + hash[2:])); err != nil {
+				t.Fatal(err)
+			}
+		}},
 		{name: "sparse checkout", want: "kept", build: func(_ *testing.T, r *gittest.Repo) {
 			r.Write("in/lib.go", lib("kept"))
 			r.Write("out/lib.go", lib("left out"))
