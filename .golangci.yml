@@ -47,6 +47,9 @@ linters:
       enable:
         - nilness
         - unusedwrite
+    modernize:
+      disable:
+        - newexpr # stripe.String and stripe.Bool are how stripe-go is written
     nolintlint:
       require-explanation: true
       require-specific: true
