@@ -42,7 +42,7 @@ func (t *Tracer) unbound(f *Frame, q question, found *originSet) {
 		if !f.detached || e.Kind == program.Handoff {
 			continue
 		}
-		if t.weary() {
+		if t.weary() || q.mode&Thorough == 0 && len(f.Func.Callers) > maxFanIn {
 			found.add(unknown)
 			break
 		}
@@ -136,7 +136,11 @@ func (t *Tracer) elsewhere(w want, fields bool) []Origin {
 // stored returns what is written anywhere to a part of a field or variable.
 func (t *Tracer) stored(holder digest.Symbol, w want) []Origin {
 	var found originSet
-	for _, store := range t.Program.Stores(holder) {
+	stores := t.Program.Stores(holder)
+	if w.mode&Thorough == 0 && len(stores) > maxFanIn*maxFanIn {
+		return nil
+	}
+	for _, store := range stores {
 		addr, written := store.Arg(0), (*program.Path)(nil)
 		for ok := true; ok && !(addr.Op.IsAddress() && addr.Symbol() == holder); {
 			var outer program.Instr

@@ -49,6 +49,17 @@ func writable(in program.Instr) []program.Instr {
 	})
 }
 
+// matters reports whether w can change the answer. A search that is not Deep asks
+// which object a value is, and writing to a part of it does not change that.
+func (w write) matters(overlap program.Overlap, mode Mode) bool {
+	if mode&Deep != 0 || overlap.Rest != nil {
+		return true
+	}
+	bare := w.through.Unboxed()
+	return overlap.Covers && (!w.instr.Op.IsCall() || bare.Op.IsAddress() && bare.Class != digest.Struct || bare.Class == digest.Scalar ||
+		program.Is[catalog.Decode](w.instr.Library()))
+}
+
 // A cursor is a place in the walk back through a function's writes.
 type cursor struct {
 	block program.Block
@@ -59,10 +70,12 @@ type cursor struct {
 // recall walks back from a task's point to the definition of its root, and
 // deals with each write on the way.
 func (s *search) recall(t task) {
-	writes := slices.DeleteFunc(slices.Clone(s.writesTo(t.root)), func(w write) bool {
-		_, overlaps := program.Overlaps(w.path, t.path)
-		return !overlaps
-	})
+	var writes []write
+	for _, w := range s.writesTo(t.root) {
+		if overlap, ok := program.Overlaps(w.path, t.path); ok && w.matters(overlap, t.mode) {
+			writes = append(writes, w)
+		}
+	}
 	if len(writes) == 0 {
 		s.define(t.root, t.goal)
 		return
@@ -158,7 +171,7 @@ func (s *search) back(pred, block program.Block, writes []write, root program.In
 
 // sets reports whether w visibly gives the goal's part a value.
 func (s *search) sets(w write, g goal) bool {
-	probe := &search{Tracer: s.Tracer, frame: s.frame, out: &summary{}, seen: map[task]bool{}}
+	probe := &search{Tracer: s.Tracer, frame: s.frame, out: &summary{}}
 	root, _ := w.through.Place()
 	g.trail = nil
 	unchanged := task{root: root, before: w.instr.Ref, goal: g}
@@ -175,12 +188,6 @@ func (s *search) written(w write, behind task) {
 	case digest.Closure:
 		s.captured(w, overlap, behind)
 	default:
-		bare := w.through.Unboxed()
-		identity := overlap.Rest == nil && behind.mode&Deep == 0 && !bare.Op.IsAddress() && bare.Class != digest.Scalar
-		if identity || !overlap.Covers && behind.mode&Deep == 0 {
-			s.queue(behind) // a callee cannot change which object its argument is
-			return
-		}
 		called := false
 		for _, e := range s.Targets(s.frame, w.instr) {
 			if e.Kind != program.Direct {
@@ -231,7 +238,7 @@ func intoStripe(by program.Instr, path *program.Path) bool {
 
 func (s *search) writtenByCallee(e *program.Edge, w write, overlap program.Overlap, behind task) {
 	param, path := passedAs(e, w.through, overlap.Rest)
-	if param < 0 {
+	if param < 0 || behind.mode&Thorough == 0 && s.fixed(path) {
 		s.queue(behind)
 		return
 	}
@@ -249,6 +256,27 @@ func (s *search) writtenByCallee(e *program.Edge, w write, overlap program.Overl
 	if !overlap.Certain || !overlap.Covers {
 		s.queue(behind)
 	}
+}
+
+// fixed reports whether a path leads to an object through fields that are
+// never written except in a struct that its own function has just made. That
+// is so of most wiring, and spares a search of every method that is called.
+func (t *Tracer) fixed(path *program.Path) bool {
+	return path != nil && !path.StartsWithElement() && !path.Any(func(s program.Selector) bool {
+		if s.Kind != program.ByField {
+			return false
+		}
+		field := s.Owner.Member(s.Name)
+		changes, ok := t.changing[field]
+		if !ok {
+			changes = s.Owner == "" || s.Class < digest.Pointer && s.Class != digest.Struct || slices.ContainsFunc(t.Program.Stores(field), func(store program.Instr) bool {
+				root, _ := store.Arg(0).Place()
+				return root.Op != digest.Alloc
+			})
+			t.changing[field] = changes
+		}
+		return changes
+	})
 }
 
 // passedAs returns the parameter of e's Func that holds v, and the path from it

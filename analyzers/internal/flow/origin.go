@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
 )
@@ -75,14 +76,14 @@ func (l Location) Same(other Location) bool {
 // An identity tells origins apart within one answer. It keeps only the first
 // call of a Descent, so that a diamond of calls yields one origin and not 2ⁿ.
 type identity struct {
-	kind          Kind
-	instr, anchor program.Instr
+	instr, anchor *digest.Instr
 	part          *program.Path
 	mode          Mode
+	kind          Kind
 }
 
-func (o Origin) identity() identity {
-	return identity{o.Kind, o.Instr, o.Anchor(), o.Part, o.Mode}
+func (o *Origin) identity() identity {
+	return identity{o.Instr.Instr, o.Anchor().Instr, o.Part, o.Mode, o.Kind}
 }
 
 // A Step is one move of a value on its way from its origin.

@@ -51,24 +51,25 @@ type search struct {
 	frame *Frame
 	out   *summary
 	todo  []task
-	seen  map[task]bool
+	seen  map[taskKey]bool // only once todo is long
 }
 
 func (t *Tracer) summarize(f *Frame, q query, recursive *summary) *summary {
 	return t.summaries.Do(t, f, q, recursive, func() *summary {
-		s := &search{Tracer: t, frame: f, out: &summary{}, seen: map[task]bool{}}
+		s := &search{Tracer: t, frame: f, out: &summary{}}
 		if q.value == returned {
 			s.results(q.result, q.want)
 		} else {
 			s.follow(f.Func.Instr(q.value), goal{want: q.want, at: q.at})
 		}
 		for i := 0; i < len(s.todo) && t.Spend(f.Func); i++ {
-			if next := s.todo[i]; t.weary() {
-				s.emit(Unknown, next.root, next.part(nil))
-			} else {
-				s.recall(next)
+			if t.weary() || s.out.origins.full {
+				s.emit(Unknown, s.todo[i].root, s.todo[i].part(nil))
+				break
 			}
+			s.recall(s.todo[i])
 		}
+		s.out.origins.has = nil
 		return s.out
 	})
 }
@@ -144,12 +145,27 @@ func (s *search) follow(v program.Instr, g goal) {
 	s.queue(task{root: v, before: g.at, goal: g})
 }
 
+type taskKey struct {
+	root       digest.Ref
+	before, at point
+	want
+}
+
+func (t *task) key() taskKey { return taskKey{t.root.Ref, t.before, t.at, t.want} }
+
 func (s *search) queue(t task) {
-	key := t
-	key.trail = nil
-	if !s.seen[key] {
+	key := t.key()
+	if len(s.todo) == shortList && s.seen == nil {
+		s.seen = map[taskKey]bool{}
+		for i := range s.todo {
+			s.seen[s.todo[i].key()] = true
+		}
+	}
+	if s.seen[key] || s.seen == nil && slices.ContainsFunc(s.todo, func(old task) bool { return old.key() == key }) {
+		return
+	}
+	if s.todo = append(s.todo, t); s.seen != nil {
 		s.seen[key] = true
-		s.todo = append(s.todo, t)
 	}
 }
 
@@ -157,14 +173,18 @@ func (s *search) queue(t task) {
 // twice. Following it further finds nothing new, and never ends.
 func unrolled(path *program.Path) bool {
 	const maxAnonymous = 8 // steps with no owner, as in "type T []T"
-	if path.Length() <= maxNesting {
-		return false
+	for ; path.Length() > maxNesting; path = path.Rest {
+		again := 0
+		for later := path.Rest; later != nil; later = later.Rest {
+			if later.Owner == path.Owner {
+				again++
+			}
+		}
+		if again >= maxAnonymous || again >= maxNesting && path.Owner != "" {
+			return true
+		}
 	}
-	owners := map[digest.Symbol]int{}
-	return path.Any(func(s program.Selector) bool {
-		owners[s.Owner]++
-		return s.Owner != "" && owners[s.Owner] > maxNesting || owners[s.Owner] > maxAnonymous
-	})
+	return false
 }
 
 // ask leaves a goal for the function's caller.

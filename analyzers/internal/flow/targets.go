@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
@@ -11,7 +12,7 @@ import (
 // Where the wiring cannot be seen, they all stay.
 func (t *Tracer) Targets(f *Frame, site program.Instr) []*program.Edge {
 	edges := site.Edges()
-	if len(edges) == 1 && edges[0].Kind == program.Direct && site.Op != digest.Apply && !callsEach(site) {
+	if len(edges) == 1 && edges[0].Kind == program.Direct && site.Op != digest.Apply && !edges[0].Adapted() && !callsEach(site) {
 		return edges
 	}
 	type choice struct {
@@ -20,7 +21,7 @@ func (t *Tracer) Targets(f *Frame, site program.Instr) []*program.Edge {
 	}
 	wired := map[choice]map[digest.Symbol]bool{}
 	return slices.DeleteFunc(slices.Clone(edges), func(e *program.Edge) bool {
-		if !e.Via.Valid() || e.Kind == program.Handoff || t.Unexplained[e.Func] {
+		if !e.Via.Valid() || e.Kind == program.Handoff {
 			return false
 		}
 		c, target := choice{e.Via, e.On != ""}, e.Symbol
@@ -32,8 +33,44 @@ func (t *Tracer) Targets(f *Frame, site program.Instr) []*program.Edge {
 			held = t.held(f, c.via, site, c.method)
 			wired[c] = held
 		}
-		return held != nil && !held[target]
+		if held == nil || t.Unexplained[e.Func] && !held[target] {
+			// Every HTTP handler of a program flows through the same few routers.
+			return e.Adapted() || t.stacksDecorators(f, e)
+		}
+		return !held[target]
 	})
+}
+
+// stacksDecorators reports whether e would make a third decorator in a row. Where
+// the wiring does not show their order, every order is possible, and two deep is
+// enough to see each with each.
+func (t *Tracer) stacksDecorators(f *Frame, e *program.Edge) bool {
+	if !t.decorates(e.Func) {
+		return false
+	}
+	layers := 0
+	for ; f != nil && layers < maxNesting; f = f.Parent {
+		if t.decorates(f.Func) && slices.ContainsFunc(e.Site.Edges(), func(peer *program.Edge) bool { return peer.Func == f.Func }) {
+			layers++
+		}
+	}
+	return layers == maxNesting
+}
+
+// decorates reports whether fn, or a closure of it, makes a dynamic call that
+// the call graph lets reach fn itself.
+func (t *Tracer) decorates(fn *program.Func) bool {
+	if fn == nil {
+		return false
+	}
+	found, ok := t.decorators[fn]
+	if !ok {
+		found = slices.ContainsFunc(fn.Callers, func(e *program.Edge) bool {
+			return e.Via.Valid() && (e.Site.Func == fn || strings.HasPrefix(string(e.Site.Func.Symbol), string(fn.Symbol)+"$"))
+		})
+		t.decorators[fn] = found
+	}
+	return found
 }
 
 // held returns the functions or concrete types that v is, or nil if that is not

@@ -68,27 +68,31 @@ type Tracer struct {
 	// Exhausted is the function in which the work allowed ran out, if it did.
 	Exhausted *program.Func
 
-	ctx       context.Context //nolint:containedctx // a Tracer lives for one call of Link
-	budget    int
-	floor     int // the budget at which the search in hand gives up
-	clock     int // counts the computations that were started
-	since     int // the clock at the start of the innermost one
-	summaries Memo[query, *summary]
-	detached  map[*program.Func]*Frame
-	writes    map[*program.Func]map[program.Instr][]write
-	captures  map[program.Instr]*program.Edge
-	withs     map[program.Selector][]*program.Edge
+	ctx        context.Context //nolint:containedctx // a Tracer lives for one call of Link
+	budget     int
+	floor      int // the budget at which the search in hand gives up
+	clock      int // counts the computations that were started
+	since      int // the clock at the start of the innermost one
+	summaries  Memo[query, *summary]
+	detached   map[*program.Func]*Frame
+	writes     map[*program.Func]map[program.Instr][]write
+	captures   map[program.Instr]*program.Edge
+	changing   map[digest.Symbol]bool // the fields that are written after construction
+	decorators map[*program.Func]bool
+	withs      map[program.Selector][]*program.Edge
 }
 
 // NewTracer returns a Tracer that gives up after budget steps, or when ctx ends.
 func NewTracer(ctx context.Context, p *program.Program, budget int) *Tracer {
 	return &Tracer{
-		Program:  p,
-		ctx:      ctx,
-		budget:   budget,
-		detached: map[*program.Func]*Frame{},
-		writes:   map[*program.Func]map[program.Instr][]write{},
-		captures: map[program.Instr]*program.Edge{},
+		Program:    p,
+		ctx:        ctx,
+		budget:     budget,
+		detached:   map[*program.Func]*Frame{},
+		writes:     map[*program.Func]map[program.Instr][]write{},
+		changing:   map[digest.Symbol]bool{},
+		decorators: map[*program.Func]bool{},
+		captures:   map[program.Instr]*program.Edge{},
 	}
 }
 
@@ -123,6 +127,10 @@ func (t *Tracer) start(f *Frame, q query) []Origin {
 	return t.trace(f, q)
 }
 
+// maxFanIn is how many callers of a function a search that has left its path
+// looks into, unless it is Thorough. Its square bounds the writes to a field.
+const maxFanIn = 6
+
 func (t *Tracer) weary() bool { return t.budget < t.floor }
 
 func (t *Tracer) trace(f *Frame, q query) []Origin {
@@ -138,30 +146,4 @@ func (t *Tracer) trace(f *Frame, q query) []Origin {
 		found.addAll(t.answer(f, open.question), open.trail)
 	}
 	return found.list
-}
-
-type originSet struct {
-	list []Origin
-	has  map[identity]bool
-}
-
-func (s *originSet) add(o Origin) {
-	id := o.identity()
-	if o.Frame != nil && o.Frame.detached && (o.Kind == Literal || o.Kind == Item) && o.Mode&Derived != 0 {
-		id = identity{kind: o.Kind} // all callers together have thousands, and one says as much
-	}
-	if s.has == nil {
-		s.has = map[identity]bool{}
-	}
-	if !s.has[id] {
-		s.has[id] = true
-		s.list = append(s.list, o)
-	}
-}
-
-func (s *originSet) addAll(origins []Origin, then *Trail) {
-	for _, o := range origins {
-		o.Trail = o.Trail.then(then)
-		s.add(o)
-	}
 }

@@ -43,6 +43,8 @@ func (r *runner) matters(e *program.Edge, st state) bool {
 	switch {
 	case e.Func == nil:
 		return true
+	case r.goals != nil && !slices.ContainsFunc(r.goals, e.Site.Precedes):
+		return false
 	case r.mode.payments && r.paying[e.Func]:
 		return true
 	case r.acting[e.Func] && (!r.mode.payments || r.mode.family != ""):
@@ -139,7 +141,7 @@ func decides(param program.Instr) bool {
 // descend runs e's target from st, and applies each way out of it to after.
 func (r *runner) descend(e *program.Edge, st, after state) []state {
 	var states []state
-	for _, exit := range r.run(r.frame.Enter(e), runKey{r.mode, passed(st.facts, e)}).exits {
+	for _, exit := range r.run(r.frame.Enter(e), runKey{mode: r.mode, entry: passed(st.facts, e)}).exits {
 		next := after
 		for _, event := range exit.history.above(e) {
 			next = r.record(next, event)

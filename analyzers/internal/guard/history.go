@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
 )
 
@@ -33,13 +34,24 @@ const (
 	RolledBack
 )
 
-func (e Event) same(other Event) bool {
-	return e.Kind == other.Kind && e.Instr == other.Instr && e.Anchor() == other.Anchor() &&
-		e.Tx == other.Tx && e.Untold == other.Untold && e.settled == other.settled
+func (e *Event) alike(other *Event) bool {
+	if e.Kind != other.Kind || e.Tx != other.Tx || e.Untold != other.Untold {
+		return false
+	}
+	a, b := e.Action, other.Action
+	switch e.Kind {
+	case Won:
+		return a.Kind == b.Kind && (a.Kind == payment.Claim || a.family == b.family && a.Pooled() == b.Pooled())
+	case Released:
+		return a.family == b.family
+	case Began:
+		return e.Instr == other.Instr && e.settled == other.settled
+	}
+	return true
 }
 
 // Open reports whether e began a transaction that has not ended.
-func (e Event) Open() bool { return e.Kind == Began && !e.settled }
+func (e *Event) Open() bool { return e.Kind == Began && !e.settled }
 
 // A History is the events that still matter on one way through the code, in
 // order: guards that are held, transactions, and any release or end that has yet
@@ -109,14 +121,44 @@ func (h History) end(began int, commit bool) History {
 }
 
 // covers reports whether h is no safer than other, so that other needs no
-// separate thought: it holds no guard that other lacks, and is in the same
-// transactions. fewerReleases says which way releases count.
+// separate thought: it is in the same transactions, and other holds as many
+// guards of each sort. Which guards they are is ignored, or every choice between
+// two would double the states. fewerReleases says which way releases count.
 func (h History) covers(other History, fewerReleases bool) bool {
-	within := func(these, those History, kind func(Event) bool) bool {
-		return !slices.ContainsFunc(these, func(e Event) bool { return kind(e) && !slices.ContainsFunc(those, e.same) })
+	for _, e := range h {
+		if (e.Kind != Released || fewerReleases) && h.count(e) > other.count(e) {
+			return false
+		}
 	}
-	return within(h, other, func(e Event) bool { return e.Kind != Released || fewerReleases }) &&
-		within(other, h, func(e Event) bool { return e.Kind != Won && (e.Kind != Released || !fewerReleases) })
+	for _, e := range other {
+		if e.Kind != Won && (e.Kind != Released || !fewerReleases) && other.count(e) > h.count(e) {
+			return false
+		}
+	}
+	return true
+}
+
+func (h History) count(sort Event) (n int) {
+	for i := range h {
+		if h[i].alike(&sort) {
+			n++
+		}
+	}
+	return n
+}
+
+// maxAlike is how many events of one sort a function hands to its caller: the latest.
+const maxAlike = 2
+
+// summary returns what of h outlives the function that it happened in.
+func (h History) summary() History {
+	var kept History
+	for i, e := range h {
+		if (e.Kind != Began || e.Open()) && h[i:].count(e) <= maxAlike {
+			kept = append(kept, e)
+		}
+	}
+	return kept
 }
 
 // above returns h as the caller that came by e sees it.

@@ -21,7 +21,8 @@ type runner struct {
 	queue   []program.Block // of waiting, the earliest last
 	actions map[*program.Edge]*Action
 	defers  []program.Instr
-	ends    bool // it commits or rolls back somewhere
+	goals   []program.Instr // if set, calls that come before none of these are not entered
+	ends    bool            // it commits or rolls back somewhere
 
 	horizon *Horizon
 	sequels []Sequel
@@ -84,7 +85,7 @@ func (r *runner) execute(block program.Block, from digest.Ref, states ...state) 
 			r.conclude(Sequel{Stop: in}, slices.DeleteFunc(states, func(st state) bool { return r.horizon.Loop != nil && !st.lapped })...)
 			return
 		}
-		if slices.ContainsFunc(in.Edges(), r.Pays) {
+		if r.goals != nil && slices.ContainsFunc(in.Edges(), r.Pays) {
 			before := r.out.before[ref]
 			for _, st := range states {
 				r.merge(&before, st)
@@ -92,6 +93,7 @@ func (r *runner) execute(block program.Block, from digest.Ref, states ...state) 
 			r.out.before[ref] = before
 		}
 		switch {
+		case r.goals != nil && (in.Op == digest.Return || in.Op == digest.Unwind):
 		case in.Op == digest.Return:
 			r.leave(in, states)
 		case in.Op == digest.Unwind:
@@ -219,7 +221,7 @@ func (r *runner) leave(ret program.Instr, states []state) {
 				st.history = st.history.Then(Event{Kind: RolledBack, Action: &Action{handle: handle{sources: []program.Instr{e.Instr}}}})
 			}
 		}
-		st.history = slices.DeleteFunc(slices.Clone(st.history), func(e Event) bool { return e.Kind == Began && e.settled })
+		st.history = st.history.summary()
 		r.merge(&r.out.exits, st)
 	}
 }

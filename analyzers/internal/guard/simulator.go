@@ -24,7 +24,8 @@ type Simulator struct {
 	// Crowded holds the functions in which some histories had to be left out.
 	Crowded map[*program.Func]bool
 
-	paying     map[*program.Func]bool // they lead to a Stripe write
+	paying     map[*program.Func]bool // they lead to one of the writes
+	writes     map[*program.Edge]bool
 	acting     map[*program.Func]bool // they lead to a guard or a transaction
 	runs       flow.Memo[runKey, *run]
 	sightings  flow.Memo[struct{}, []Sighting]
@@ -33,24 +34,29 @@ type Simulator struct {
 	telling    map[*program.Func]bool
 }
 
-// New returns a Simulator. paying holds the functions that lead to a Stripe write.
-func New(t *flow.Tracer, paying map[*program.Func]bool) *Simulator {
-	return &Simulator{
+// New returns a Simulator for the ways to the given Stripe writes.
+func New(t *flow.Tracer, writes []*program.Edge) *Simulator {
+	s := &Simulator{
 		Tracer:     t,
 		Crowded:    map[*program.Func]bool{},
-		paying:     paying,
+		paying:     program.Reaching(writes),
+		writes:     map[*program.Edge]bool{},
 		acting:     program.Reaching(t.Program.External(acts)),
 		statements: map[string]sqltext.Statement{},
 		live:       map[program.Instr]*liveness{},
 		telling:    map[*program.Func]bool{},
 	}
+	for _, e := range writes {
+		s.writes[e] = true
+	}
+	return s
 }
 
 // IsWrite reports whether e may write to Stripe.
 func IsWrite(e *program.Edge) bool { return program.Is[catalog.Write](e) || program.Is[catalog.Raw](e) }
 
-// Pays reports whether e is, or leads to, a Stripe write.
-func (s *Simulator) Pays(e *program.Edge) bool { return s.paying[e.Func] || IsWrite(e) }
+// Pays reports whether e is, or leads to, one of the writes.
+func (s *Simulator) Pays(e *program.Edge) bool { return s.paying[e.Func] || s.writes[e] }
 
 // A state is one way through a function, up to some point.
 type state struct {
@@ -85,6 +91,7 @@ type Entry [8]binding
 type runKey struct {
 	mode
 	entry Entry
+	lead  bool // only the ways to the calls that lead to Stripe are wanted
 }
 
 // A run is the result of running a function.
@@ -103,7 +110,7 @@ type Arrival struct {
 // if what is known on entry rules e out.
 func (s *Simulator) Arrivals(f *flow.Frame, entry Entry, e *program.Edge) []Arrival {
 	var arrivals []Arrival
-	for _, st := range unexcused(s.run(f, runKey{entry: entry}).before[e.Site.Ref]) {
+	for _, st := range unexcused(s.run(f, runKey{entry: entry, lead: true}).before[e.Site.Ref]) {
 		a := Arrival{History: st.history}
 		if e.Func != nil && e.Kind == program.Direct && !e.Site.Has(digest.Deferred|digest.Go) {
 			a.Entry = passed(st.facts.forgetCaptured(), e)
@@ -129,6 +136,9 @@ func (s *Simulator) run(f *flow.Frame, key runKey) *run {
 	recursive := &run{exits: []state{{}}}
 	return s.runs.Do(s.Tracer, f, key, recursive, func() *run {
 		r := s.newRunner(f, key.mode)
+		if key.lead {
+			r.goals = slices.DeleteFunc(slices.Collect(f.Func.All()), func(in program.Instr) bool { return !slices.ContainsFunc(in.Edges(), s.Pays) })
+		}
 		start := state{facts: facts(key.entry[:]).without(func(b binding) bool { return b == binding{} })}
 		r.arrive(0, start)
 		r.drain()

@@ -136,11 +136,17 @@ func (j *judge) weighGuards() {
 	j.path.Claimed = len(lasting) > 0
 	j.path.Scopes = make([]payment.Scope, len(j.scopes))
 	for i, s := range j.scopes {
-		stops := func(e guard.Event) bool { return s.kind == payment.Transaction || s.contains(e.Location) }
+		// A claim from before a trigger, such as one at start-up, is not of this payment.
+		timely := func(e guard.Event) bool {
+			return !slices.ContainsFunc(j.scopes[:i], func(outer scope) bool {
+				return (outer.kind == payment.Consumer || outer.kind == payment.Schedule) && !outer.contains(e.Location)
+			})
+		}
+		stops := func(e guard.Event) bool { return s.kind == payment.Transaction && timely(e) || s.contains(e.Location) }
 		j.stopped = append(j.stopped, slices.ContainsFunc(lasting, stops))
 		j.path.Claimed = j.path.Claimed && j.stopped[i]
 		j.path.Scopes[i].Guarded = slices.ContainsFunc(j.claims, stops) ||
-			s.kind == payment.Retry && len(j.claims) > 0 ||
+			s.kind == payment.Retry && slices.ContainsFunc(j.claims, timely) ||
 			s.kind == payment.Schedule && j.path.Lock != nil && !j.path.Lock.Pooled
 		if !j.path.Scopes[i].Guarded && j.path.Claim != nil {
 			j.miss(*j.path.Claim, payment.Claim, "runs before the "+s.kind.String()+" starts, so a repeat does not meet it")

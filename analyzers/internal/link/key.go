@@ -14,13 +14,12 @@ import (
 
 // A carrier is a part of the params that can hold the key, with its origins.
 type carrier struct {
-	path    *program.Path
 	origins []flow.Origin
 	erased  []flow.Origin
 }
 
 func (j *judge) carrier(path *program.Path) carrier {
-	c := carrier{path: path}
+	var c carrier
 	for _, o := range j.Trace(j.frame, j.request.params, path, j.call, flow.Deep|flow.Presence|flow.Thorough) {
 		if o.Mode&flow.Behind == 0 {
 			c.origins = append(c.origins, o)
@@ -53,12 +52,19 @@ func (c carrier) or(fallback carrier) carrier {
 	return c
 }
 
+// keyPaths returns where params hold a key: in a header, which wins, and in a field.
+func keyPaths(p *program.Program) []*program.Path {
+	entry := p.Path(program.Selector{Kind: program.ByFold, Name: catalog.KeyHeader}, nil)
+	return []*program.Path{
+		p.Fields(entry, catalog.ParamsField, catalog.HeadersField),
+		p.Fields(nil, catalog.ParamsField, catalog.KeyField),
+	}
+}
+
 // keyCarrier returns the carrier that Stripe deduplicates by.
 func (j *judge) keyCarrier() carrier {
-	p := j.Program
-	field := j.carrier(p.Fields(nil, catalog.ParamsField, catalog.KeyField))
-	entry := p.Path(program.Selector{Kind: program.ByFold, Name: catalog.KeyHeader}, nil)
-	key := j.carrier(p.Fields(entry, catalog.ParamsField, catalog.HeadersField)).or(field)
+	paths := keyPaths(j.Program)
+	key := j.carrier(paths[0]).or(j.carrier(paths[1]))
 	if j.request.KeyField == "" {
 		return key
 	}
@@ -69,7 +75,7 @@ func (j *judge) keyCarrier() carrier {
 	if key.written() && sound(key) {
 		return key
 	}
-	return j.carrier(p.Fields(nil, j.request.KeyField)).or(key)
+	return j.carrier(j.Program.Fields(nil, j.request.KeyField)).or(key)
 }
 
 func (j *judge) weighKey() {

@@ -54,45 +54,57 @@ func Link(ctx context.Context, pkgs []*digest.Package, opts Options) (result Res
 		}
 	}()
 	p := program.New(pkgs, opts.Catalog, opts.Whole)
-	paying := program.Reaching(p.External(guard.IsWrite))
+	writes := judgedWrites(flow.NewTracer(ctx, p, maxSteps))
+	paying := program.Reaching(writes)
 	if len(paying) == 0 {
 		return result
 	}
 	funcs := slices.DeleteFunc(slices.Clone(p.Funcs), func(fn *program.Func) bool { return !paying[fn] })
 
-	w := newWalker(flow.NewTracer(ctx, p, maxSteps), paying)
-	w.walkEntries(funcs)
+	entries := slices.DeleteFunc(slices.Clone(funcs), func(fn *program.Func) bool {
+		return called(fn, func(*program.Edge) bool { return true })
+	})
+	w := newWalker(flow.NewTracer(ctx, p, maxSteps), writes)
 	// If the visible wiring leads nowhere to a function that the call graph
-	// reaches, the wiring was not all visible. Walk again, believing the graph.
-	if unexplained := w.unexplained(funcs); len(unexplained) > 0 {
-		tracer := flow.NewTracer(ctx, p, maxSteps)
-		tracer.Unexplained = unexplained
-		w = newWalker(tracer, paying)
-		w.walkEntries(funcs)
+	// reaches, the wiring was not all visible, and the graph is believed.
+	if unexplained := w.survey(entries, funcs); len(unexplained) > 0 {
+		w = newWalker(flow.NewTracer(ctx, p, maxSteps), writes)
+		w.Unexplained = unexplained
 	}
-	w.walkRest(funcs)
+	for _, fn := range entries {
+		w.walkFrom(fn)
+	}
+	w.walkRest(funcs, writes)
 	w.findSharedKeys()
 	w.result.Limits = w.limits(funcs)
 	return w.result
+}
+
+// judgedWrites returns the writes that a rule can have something to say of. Most
+// writes move no money and never have a key, and much of a service leads to one.
+func judgedWrites(t *flow.Tracer) []*program.Edge {
+	return slices.DeleteFunc(t.Program.External(guard.IsWrite), func(e *program.Edge) bool {
+		write, ok := program.Role[catalog.Write](e)
+		return ok && !write.Moves && !slices.ContainsFunc(keyPaths(t.Program), func(path *program.Path) bool {
+			origins := t.Trace(t.AnyCall(e.Site.Func), e.Operand(catalog.Last), path, e.Site, flow.Presence|flow.Thorough)
+			return carrier{origins: origins}.written()
+		})
+	})
 }
 
 func called(fn *program.Func, by func(*program.Edge) bool) bool {
 	return slices.ContainsFunc(fn.Callers, func(e *program.Edge) bool { return e.Kind != program.Handoff && by(e) })
 }
 
-// walkEntries walks from the functions that nothing visibly calls.
-func (w *walker) walkEntries(funcs []*program.Func) {
-	for _, fn := range funcs {
-		if !called(fn, func(*program.Edge) bool { return true }) {
-			w.walkFrom(fn)
-		}
+// survey returns the functions that are not reached from the entries because
+// every dynamic call that might reach them is seen to go elsewhere.
+func (w *walker) survey(entries, funcs []*program.Func) map[*program.Func]bool {
+	for _, w.entry = range entries {
+		w.pays(flow.Root(w.entry))
 	}
-}
-
-func (w *walker) unexplained(funcs []*program.Func) map[*program.Func]bool {
 	found := map[*program.Func]bool{}
 	for _, fn := range funcs {
-		if !w.visited[fn] && called(fn, func(e *program.Edge) bool { return e.Via.Valid() && w.visited[e.Site.Func] }) {
+		if !w.seen[fn] && called(fn, func(e *program.Edge) bool { return e.Via.Valid() && !e.Adapted() && w.seen[e.Site.Func] }) {
 			found[fn] = true
 		}
 	}
@@ -101,23 +113,29 @@ func (w *walker) unexplained(funcs []*program.Func) map[*program.Func]bool {
 
 // walkRest walks from what is left, such as a cycle of calls with no way in.
 // Callers go first, so that their callees are seen in context.
-func (w *walker) walkRest(funcs []*program.Func) {
+func (w *walker) walkRest(funcs []*program.Func, writes []*program.Edge) {
 	tried := map[*program.Func]bool{}
 	var visit func(*program.Func)
 	visit = func(fn *program.Func) {
-		if w.visited[fn] || tried[fn] {
+		if w.seen[fn] || tried[fn] {
 			return
 		}
 		tried[fn] = true
 		for _, e := range fn.Callers {
 			visit(e.Site.Func)
 		}
-		if !w.visited[fn] {
+		if !w.seen[fn] {
 			w.walkFrom(fn)
 		}
 	}
 	for _, fn := range funcs {
 		visit(fn)
+	}
+	// A write that no path gets to, as in dead code, is still a write.
+	for _, e := range writes {
+		if !w.visited[e.Site.Func] {
+			w.walkFrom(e.Site.Func)
+		}
 	}
 }
 
@@ -128,7 +146,10 @@ func (w *walker) walkFrom(fn *program.Func) {
 				fn.Symbol.Package(), funcName(fn), fault, panicSite()))
 		}
 	}()
-	w.visit(trip{frame: flow.Root(fn)})
+	w.entry = fn
+	if root := flow.Root(fn); w.pays(root) {
+		w.visit(trip{frame: root})
+	}
 }
 
 func (w *walker) limits(funcs []*program.Func) []finding.Step {

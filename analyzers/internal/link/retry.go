@@ -18,8 +18,11 @@ func repeatsAfter(sequels []guard.Sequel, outcome guard.Outcome) bool {
 // retryLoop reports whether a loop runs t's call again when it fails, and stops
 // when it succeeds.
 func (w *walker) retryLoop(t trip, loop *program.Loop) (scope, bool) {
+	if walksItems(t.call, loop) {
+		return scope{}, false
+	}
 	sequels := w.Sequels(t.frame, t.call, guard.Horizon{Loop: loop, Stop: []program.Instr{t.call}})
-	if !repeatsAfter(sequels, guard.Failed) || walksItems(t.call, loop) {
+	if !repeatsAfter(sequels, guard.Failed) {
 		return scope{}, false
 	}
 	if repeatsAfter(sequels, guard.Succeeded) {
@@ -94,29 +97,37 @@ func advances(call program.Instr, loop *program.Loop) bool {
 // maxCycle is how many calls a function may take to come back to itself.
 const maxCycle = 4
 
-// leadsTo reports whether in calls fn, by name or through closures. Interfaces
-// are left out, because a decorator would seem to call itself.
-func leadsTo(in program.Instr, fn *program.Func, calls int) bool {
-	return slices.ContainsFunc(in.Edges(), func(e *program.Edge) bool {
-		if e.Func == nil || e.On != "" || e.Kind == program.Handoff || e.Site.Op == digest.Apply && !e.Func.Closure {
-			return false
+// reentries returns the instructions of fn that call it again, by name or through
+// closures. Interfaces are left out, because a decorator would seem to call itself.
+func reentries(fn *program.Func) []program.Instr {
+	var sites []program.Instr
+	seen := map[*program.Func]bool{fn: true}
+	reached := []*program.Func{fn}
+	for range maxCycle {
+		var callers []*program.Func
+		for _, callee := range reached {
+			for _, e := range callee.Callers {
+				switch caller := e.Site.Func; {
+				case e.On != "" || e.Kind == program.Handoff:
+				case e.Site.Op == digest.Apply && len(e.Site.Edges()) > 1: // plumbing, which runs many
+				case caller == fn:
+					sites = append(sites, e.Site)
+				case !seen[caller]:
+					seen[caller] = true
+					callers = append(callers, caller)
+				}
+			}
 		}
-		return e.Func == fn || calls > 1 && slices.ContainsFunc(fn.Callers, func(back *program.Edge) bool {
-			return back.On == "" && back.Site.Func != fn && leadsTo(in, back.Site.Func, calls-1)
-		})
-	})
+		reached = callers
+	}
+	return sites
 }
 
 // recursion reports whether t's function calls itself when t's call fails, and
 // only then.
 func (w *walker) recursion(t trip) (scope, bool) {
 	fn := t.frame.Func
-	var again []program.Instr
-	for in := range fn.All() {
-		if in != t.call && slices.ContainsFunc(in.Edges(), w.Pays) && t.call.Reaches(in) && leadsTo(in, fn, maxCycle) && !takesRest(in) {
-			again = append(again, in)
-		}
-	}
+	again := slices.DeleteFunc(reentries(fn), func(in program.Instr) bool { return in == t.call || !t.call.Reaches(in) || takesRest(in) })
 	if len(again) == 0 {
 		return scope{}, false
 	}

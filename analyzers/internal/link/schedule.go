@@ -118,9 +118,9 @@ func (w *walker) cancels(exit program.Branch, loop *program.Loop) bool {
 func rearms(callback *program.Edge) bool {
 	timer := callback.Site.Type()
 	for in := range callback.Func.All() {
-		if in.Op == digest.Call && in.Symbol() == timer.Member("Reset") || leadsTo(in, callback.Func, maxCycle) {
+		if in.Op == digest.Call && in.Symbol() == timer.Member("Reset") {
 			return true
 		}
 	}
-	return false
+	return len(reentries(callback.Func)) > 0
 }

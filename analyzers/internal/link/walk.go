@@ -17,8 +17,11 @@ type walker struct {
 	*guard.Simulator
 	result  Result
 	visited map[*program.Func]bool
+	seen    map[*program.Func]bool // reached, if only in a context that leads nowhere
 	sent    []sentKey
 
+	entry      *program.Func // where the walk in hand began
+	paying     flow.Memo[string, bool]
 	visits     flow.Memo[tripKey, struct{}]
 	delivering map[*program.Func]bool
 	finishing  map[finish]map[*program.Func]bool
@@ -26,10 +29,11 @@ type walker struct {
 	ordinals   map[*program.Func][]int
 }
 
-func newWalker(t *flow.Tracer, paying map[*program.Func]bool) *walker {
+func newWalker(t *flow.Tracer, writes []*program.Edge) *walker {
 	return &walker{
-		Simulator:  guard.New(t, paying),
+		Simulator:  guard.New(t, writes),
 		visited:    map[*program.Func]bool{},
+		seen:       map[*program.Func]bool{},
 		delivering: deliveringFuncs(t.Program),
 		finishing:  finishingFuncs(t.Program),
 		appraisals: map[appraisalKey]appraisal{},
@@ -58,6 +62,7 @@ type tripKey struct {
 
 func (w *walker) key(t trip) tripKey {
 	var b strings.Builder
+	b.WriteString(w.Program.Binary(w.entry))
 	for _, s := range t.scopes {
 		fmt.Fprintf(&b, "s%d%p%p%t", s.kind, s.opener.Instr, s.at.Instr, s.settled)
 	}
@@ -101,18 +106,40 @@ func (w *walker) visit(t trip) {
 		t = w.entered(t)
 		receipts := w.receipts(t)
 		for site := range t.frame.Func.All() {
-			if !slices.ContainsFunc(site.Edges(), w.Pays) {
+			edges := w.toStripe(t.frame, site)
+			if len(edges) == 0 {
 				continue
 			}
 			t.call = site
 			scoped := w.around(t, receipts)
-			for _, e := range w.Targets(t.frame, site) {
-				if w.Pays(e) && !t.frame.Repeats(e) {
-					w.take(scoped, e)
-				}
+			for _, e := range edges {
+				w.take(scoped, e)
 			}
 		}
 		return struct{}{}
+	})
+}
+
+// toStripe returns the edges of a site that lead to Stripe in f's context. Shared
+// plumbing makes the call graph lead there from almost anywhere, and this is much
+// cheaper than a visit.
+func (w *walker) toStripe(f *flow.Frame, site program.Instr) []*program.Edge {
+	if !slices.ContainsFunc(site.Edges(), w.Pays) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(w.Targets(f, site)), func(e *program.Edge) bool {
+		return !w.Pays(e) || e.Func != nil && (f.Repeats(e) || !w.Program.Linked(w.entry, e.Func) || !w.pays(f.Enter(e)))
+	})
+}
+
+func (w *walker) pays(f *flow.Frame) bool {
+	w.seen[f.Func] = true
+	return w.paying.Do(w.Tracer, f, w.Program.Binary(w.entry), false, func() bool {
+		pays := false
+		for site := range f.Func.All() {
+			pays = len(w.toStripe(f, site)) > 0 || pays
+		}
+		return pays
 	})
 }
 

@@ -161,3 +161,9 @@ func (e *Edge) Captures() Instr {
 
 // IsDirect reports whether e is a plain call. It is true of nil, the edge into a root.
 func (e *Edge) IsDirect() bool { return e == nil || e.Kind == Direct }
+
+// Adapted reports whether e calls a plain function through a library's
+// interface, by way of an adapter such as http.HandlerFunc.
+func (e *Edge) Adapted() bool {
+	return e.Kind == Direct && e.Site.Op == digest.Invoke && e.Via.Valid() && e.On == ""
+}

@@ -26,6 +26,7 @@ type Program struct {
 	stores   map[digest.Symbol][]Instr // the writes to each field and package-level variable
 	makers   map[*Func][]Instr         // the Closure instructions for each function
 	senders  map[Instr][]*Edge         // the handoffs to each Receive
+	binaries map[string][]string       // the main packages that each package is part of
 	paths    map[Path]*Path
 }
 
@@ -41,6 +42,7 @@ func New(pkgs []*digest.Package, c *catalog.Catalog, whole bool) *Program {
 		stores:   map[digest.Symbol][]Instr{},
 		makers:   map[*Func][]Instr{},
 		senders:  map[Instr][]*Edge{},
+		binaries: map[string][]string{},
 		paths:    map[Path]*Path{},
 	}
 	pkgs = slices.SortedFunc(slices.Values(pkgs), func(a, b *digest.Package) int { return cmp.Compare(a.Path, b.Path) })
@@ -48,6 +50,11 @@ func New(pkgs []*digest.Package, c *catalog.Catalog, whole bool) *Program {
 		p.packages[pkg.Path] = pkg
 		for _, body := range pkg.Funcs {
 			p.add(pkg, body)
+		}
+	}
+	for _, pkg := range pkgs {
+		if pkg.Main {
+			p.include(pkg.Path, pkg)
 		}
 	}
 	for _, fn := range p.Funcs {
@@ -80,6 +87,29 @@ func (p *Program) index(fn *Func) {
 			}
 		}
 	}
+}
+
+func (p *Program) include(binary string, pkg *digest.Package) {
+	if pkg == nil || slices.Contains(p.binaries[pkg.Path], binary) {
+		return
+	}
+	p.binaries[pkg.Path] = append(p.binaries[pkg.Path], binary)
+	for _, path := range pkg.Imports {
+		p.include(binary, p.packages[path])
+	}
+}
+
+// Binary returns the main package that fn is in, or "".
+func (p *Program) Binary(fn *Func) string {
+	if fn.pkg.Main {
+		return fn.pkg.Path
+	}
+	return ""
+}
+
+// Linked reports whether fn can be in the same executable as entry.
+func (p *Program) Linked(entry, fn *Func) bool {
+	return !entry.pkg.Main || slices.Contains(p.binaries[fn.pkg.Path], entry.pkg.Path)
 }
 
 // Owns reports whether the user's own code declares s.

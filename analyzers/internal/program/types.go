@@ -14,7 +14,6 @@ type typeIndex struct {
 	byMethod   map[string][]digest.Symbol
 	interfaces map[digest.Symbol]methodSet
 	converted  map[digest.Symbol][]digest.Symbol // to an interface, from each type
-	binaries   map[string][]string               // the main packages that each package is part of
 }
 
 type methodSet struct {
@@ -37,7 +36,6 @@ func newTypeIndex(p *Program, pkgs []*digest.Package) *typeIndex {
 		byMethod:   map[string][]digest.Symbol{},
 		interfaces: map[digest.Symbol]methodSet{},
 		converted:  map[digest.Symbol][]digest.Symbol{},
-		binaries:   map[string][]string{},
 	}
 	for _, pkg := range pkgs {
 		for _, t := range pkg.Types {
@@ -52,21 +50,8 @@ func newTypeIndex(p *Program, pkgs []*digest.Package) *typeIndex {
 		for _, c := range pkg.Conversions {
 			x.converted[c.To] = append(x.converted[c.To], c.From)
 		}
-		if pkg.Main {
-			x.include(pkg.Path, pkg)
-		}
 	}
 	return x
-}
-
-func (x *typeIndex) include(binary string, pkg *digest.Package) {
-	if pkg == nil || slices.Contains(x.binaries[pkg.Path], binary) {
-		return
-	}
-	x.binaries[pkg.Path] = append(x.binaries[pkg.Path], binary)
-	for _, path := range pkg.Imports {
-		x.include(binary, x.program.packages[path])
-	}
 }
 
 // convertedTo returns the types that become the call's interface anywhere.
@@ -108,7 +93,7 @@ func (x *typeIndex) plausible(call Instr, t digest.Symbol) bool {
 		slices.ContainsFunc(set.methods, func(m digest.Method) bool { return catalog.IsMockMethod(m.Name) }) {
 		return false
 	}
-	here, there := x.binaries[call.Func.pkg.Path], x.binaries[t.Package()]
+	here, there := x.program.binaries[call.Func.pkg.Path], x.program.binaries[t.Package()]
 	if len(here) == 0 {
 		return !set.pkg.Main
 	}
