@@ -60,7 +60,7 @@ func judge(path *payment.Path, part payment.Ingredient) (when string, _ finding.
 	case part.Hoisted:
 		return "holds between attempts, but a second call makes another", finding.Warning
 	}
-	return "changes each time the payment is sent", finding.Error
+	return "can change when the payment is sent again", finding.Error
 }
 
 func fix(kind payment.IngredientKind) string {

@@ -31,3 +31,9 @@ const (
 	KeyHeader     = "Idempotency-Key"
 	MetadataField = "Metadata"
 )
+
+// Accumulates reports whether a method with no row adds its arguments to its
+// receiver, as those of hashes, builders and encoders do.
+func Accumulates(method string) bool {
+	return startsWithWord(method, "Write", "Append", "Encode", "Update", "Add", "Sum", "Seed")
+}

@@ -57,6 +57,8 @@ func condition(w catalog.Write) string {
 		return fmt.Sprintf("if `%s` is false", w.IfFalse)
 	case w.Unless.Field != "":
 		return fmt.Sprintf("unless `%s` is `%s` and `%s` is set", w.Unless.Field, w.Unless.Equals, w.Unless.With)
+	case w.Unless.With != "":
+		return fmt.Sprintf("unless `%s` is set", w.Unless.With)
 	case w.KeyField != "":
 		return fmt.Sprintf("always; `%s` counts as its key", w.KeyField)
 	}

@@ -31,7 +31,8 @@ func Payments() []Payment {
 		{"/v1/invoices/{}/add_lines", Write{Resource: "invoice", Action: "addlines"}},
 		{"/v1/subscriptions", create("subscription")},
 		{"/v1/subscription_items", create("subscriptionitem")},
-		{"/v1/subscription_schedules", create("subscriptionschedule")},
+		// A subscription can have only one schedule.
+		{"/v1/subscription_schedules", Write{Resource: "subscriptionschedule", Action: "create", Unless: Exception{With: "FromSubscription"}}},
 		{"/v1/credit_notes", create("creditnote")},
 		{"/v1/customers/{}/balance_transactions", create("customerbalancetransaction")},
 		{"/v1/subscription_items/{}/usage_records", Write{Resource: "usagerecord", Action: "create", Unless: Exception{"Action", "set", "Timestamp"}}},

@@ -36,8 +36,8 @@ type Condition struct {
 }
 
 // Roles that say where a value comes from. A library function with none of them
-// passes its arguments on to its result and into its receiver, unless it takes a
-// context, which is taken for I/O.
+// passes its arguments on to its result, unless it takes a context, which is taken
+// for I/O. See also Accumulates.
 type (
 	// Source marks a function's result, a field or a variable as an ingredient.
 	Source struct {

@@ -29,7 +29,8 @@ type Write struct {
 	Declared bool   // the user says so; it is no part of stripe-go
 }
 
-// An Exception holds when Field is the constant Equals and the field With is set.
+// An Exception holds when the field With is set and Field, if there is one, is
+// the constant Equals.
 type Exception = struct{ Field, Equals, With string }
 
 // Raw marks a stripe-go function that is given the request's verb and path.

@@ -49,6 +49,9 @@ func (s *search) crossed(branch program.Branch, value program.Instr, g goal) (go
 		return g, true
 	}
 	tested, empty, ok := emptiness(branch)
+	if test := branch.Test; test.Op == digest.Result && !test.Arg(0).Op.IsCall() && !branch.Holds {
+		return g.with(filled), true // the "ok" of a lookup or assertion is the same test
+	}
 	if !ok {
 		return g, s.mayHold(branch)
 	}

@@ -204,7 +204,8 @@ func (s *search) writtenByLibrary(e *program.Edge, w write, behind task) {
 		s.emit(Unknown, e.Site, behind.part(overlap.Rest))
 		s.fed(e, w.through, behind.goal)
 		behind.mode |= filled
-	case is(feed.Into), is(printer.Into), is(catalog.Receiver) && overlap.Rest == nil && !doesIO(e):
+	case is(feed.Into), is(printer.Into),
+		is(catalog.Receiver) && overlap.Rest == nil && !doesIO(e) && (catalog.Accumulates(e.Symbol.Name()) || program.Is[catalog.Option](e)):
 		s.fed(e, w.through, behind.goal)
 	case mayFill(e, w.through, overlap.Rest):
 		s.emit(Unknown, e.Site, behind.part(overlap.Rest))

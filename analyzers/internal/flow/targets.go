@@ -90,7 +90,7 @@ func (t *Tracer) held(f *Frame, v, at program.Instr, concrete bool) map[digest.S
 			held[o.Instr.Symbol()] = true
 		}
 	}
-	if len(held) == 0 && slices.ContainsFunc(origins, func(o Origin) bool { return o.Instr.Op != digest.Const }) {
+	if len(held) == 0 && slices.ContainsFunc(origins, func(o Origin) bool { return o.Instr.Op != digest.Const && !o.Part.Any(program.Selector.IsElement) }) {
 		return nil // a variable that looks unset may be set through an alias
 	}
 	return held

@@ -75,7 +75,11 @@ func (s *speller) spell(o Origin) []Text {
 	add := func(more []Text) { texts = concat(texts, more) }
 	operand := func(v program.Instr) []Text {
 		s.parts++
-		if found := s.all(s.Trace(o.Context(), v, nil, in, 0)); len(found) > 0 {
+		origins := s.Trace(o.Context(), v, nil, in, 0)
+		if set := slices.DeleteFunc(slices.Clone(origins), func(o Origin) bool { return o.Kind == Empty && o.Instr.Op != digest.Const }); len(set) > 0 {
+			origins = set // a variable's zero is seldom what is used
+		}
+		if found := s.all(origins); len(found) > 0 {
 			return found
 		}
 		return hole
@@ -93,6 +97,10 @@ func (s *speller) spell(o Origin) []Text {
 				add(operand(args[i-1]))
 			}
 			add([]Text{{{Literal: literal}}})
+		}
+	case prints && role.Format == 0 && in.Class == digest.Text:
+		for _, arg := range call.Arguments() {
+			add(operand(arg))
 		}
 	case call != nil && in.Class == digest.Text && len(call.Arguments()) == 1 && call.Arguments()[0].Class == digest.Text:
 		return operand(call.Arguments()[0]) // trimmed, rebound or in another case: much the same text

@@ -195,7 +195,7 @@ func (a *Action) Name() string {
 		return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(name, " "+unknownSQL), " INTO"), " FROM")
 	}
 	if a.Call == nil {
-		return "map"
+		return "a map"
 	}
 	return a.Call.Symbol.Name()
 }

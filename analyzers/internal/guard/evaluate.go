@@ -33,6 +33,12 @@ func (fs facts) evaluate(in program.Instr) facts {
 		}
 	case digest.Compute:
 		return fs.set(in, fs.compute(in))
+	case digest.Append: // enough to see that errors.Join of it is no nil
+		var f fact
+		if list := in.Arg(1); list.Op == digest.List && fs.of(list.Arg(0)).truth == nonzero || fs.of(in.Arg(0)).truth == nonzero {
+			f.truth = nonzero
+		}
+		return fs.set(in, f)
 	case digest.Next:
 		for _, result := range in.Users() {
 			if result.Op == digest.Result && result.Index == 0 && fs.of(in.Arg(0)).truth == zero && in.Arg(0).Class != digest.Map {

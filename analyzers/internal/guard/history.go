@@ -108,13 +108,17 @@ func (h History) end(began int, commit bool) History {
 		return h
 	}
 	h[began].settled = true
-	tx, outer := h[began].Instr, h[began].Tx
+	tx, outer, within := h[began].Instr, h[began].Tx, h[began].Action.handle
 	h = slices.DeleteFunc(h, func(e Event) bool {
 		return e.Tx == tx && e.Kind == Won && (!commit && !e.Action.Statement.Session || e.Action.NeedsTx() && !outer.Valid())
 	})
 	for i := range h {
 		if h[i].Tx == tx && h[i].Kind == Won {
-			h[i].Tx, h[i].settled = outer, !outer.Valid()
+			h[i].Tx, h[i].settled = outer, !within.begun && !within.someTx
+			if !h[i].settled { // a savepoint leaves it to the transaction around it
+				action := *h[i].Action
+				action.handle, h[i].Action = within, &action
+			}
 		}
 	}
 	return h

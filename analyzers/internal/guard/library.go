@@ -175,7 +175,7 @@ func answered(e *program.Edge, before, after facts) facts {
 	for _, arg := range e.Arguments() {
 		if f := before.of(arg); f.verdict != undecided { // a scanner that the catalog lacks
 			return after.set(call, f.read(catalog.OneRow, digest.Error))
-		} else if arg.Class == digest.Error {
+		} else if arg.Class == digest.Error || arg.Class == digest.Slice && len(e.Site.Args) == 1 {
 			errs = append(errs, f)
 		}
 		named = named || arg.Op == digest.Const && arg.Class == digest.Text

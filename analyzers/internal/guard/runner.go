@@ -213,6 +213,10 @@ func (r *runner) leave(ret program.Instr, states []state) {
 			exit = exit.put(r.Program, slot{root: firstResult - digest.Ref(i)}, st.facts.parts(result)...)
 			failing = result.Class == digest.Error && st.facts.of(result).truth == nonzero
 		}
+		if failing = failing || reportsFailure(ret, st.facts); failing {
+			err := slot{root: firstResult - digest.Ref(len(ret.Args)-1)}
+			exit = exit.put(r.Program, err, binding{fact: fact{truth: nonzero, text: exit.at(err).text}})
+		}
 		st.facts = exit
 		// A transaction that is still open was leaked, and is no caller's concern,
 		// unless this is a function that begins one for its caller.
@@ -224,6 +228,16 @@ func (r *runner) leave(ret program.Instr, states []state) {
 		st.history = st.history.summary()
 		r.merge(&r.out.exits, st)
 	}
+}
+
+// reportsFailure takes "return nil, f()" for a failure when nothing else is known
+// of the error, as Go's convention has it.
+func reportsFailure(ret program.Instr, fs facts) bool {
+	if len(ret.Args) < 2 {
+		return false
+	}
+	value, err := ret.Arg(0), ret.Arg(len(ret.Args)-1)
+	return value.IsZero() && value.Class.Shared() && err.Class == digest.Error && err.Op.IsCall() && fs.of(err).truth == unknown
 }
 
 // writesThrough reports whether facts of a parameter are of what it points to.

@@ -14,6 +14,12 @@ type Sighting struct {
 	*Action
 }
 
+// Read reports whether the code looks at more of the action's outcome than its error.
+func (a Sighting) Read() bool {
+	all := results(a.Instr)
+	return len(all) == 1 || len(all) > 1 && len(all[0].Users()) > 0
+}
+
 // Sightings returns one action of each sort that a call in f may lead to. They
 // explain a finding and never decide one.
 func (s *Simulator) Sightings(f *flow.Frame, call program.Instr) []Sighting {
@@ -23,7 +29,7 @@ func (s *Simulator) Sightings(f *flow.Frame, call program.Instr) []Sighting {
 			found = append(found, seen)
 		}
 	}
-	if call.Op == digest.Element && call.Arg(0).Class == digest.Map && call.Holder().Valid() {
+	if call.Op == digest.Element && call.Arg(0).Class == digest.Map && s.remembers(call.Holder()) {
 		add(Sighting{flow.Location{Instr: call}, &Action{Effect: InMemory}})
 	}
 	for _, e := range s.Targets(f, call) {
@@ -39,6 +45,12 @@ func (s *Simulator) Sightings(f *flow.Frame, call program.Instr) []Sighting {
 		}
 	}
 	return found
+}
+
+// remembers reports whether the program adds entries to a field or variable.
+func (s *Simulator) remembers(holder program.Instr) bool {
+	return holder.Valid() && s.Program.Owns(holder.Symbol()) &&
+		slices.ContainsFunc(s.Program.Stores(holder.Symbol()), func(store program.Instr) bool { return store.Arg(0).Op == digest.Element })
 }
 
 func (a Sighting) alike(b Sighting) bool {

@@ -219,6 +219,7 @@ func (j *judge) resembles(seen guard.Sighting, other, call program.Instr) (payme
 		switch {
 		case seen.Statement.Kind == sqltext.Insert,
 			slices.ContainsFunc(j.history, func(e guard.Event) bool { return e.Instr == seen.Instr && e.Kind == guard.Won }):
+		case !other.Dominates(call) && !seen.Read():
 		case call.Precedes(other):
 			return seen.Kind, "comes after the call"
 		case !other.Dominates(call):

@@ -57,9 +57,10 @@ func (w *walker) moves(t trip, r request) (moves bool, scopes []scope) {
 		return slices.ContainsFunc(w.field(t, r, r.IfFalse), func(o flow.Origin) bool {
 			return o.Kind == flow.Empty && o.Instr.Op == digest.Const && o.Instr.Class == digest.Bool
 		}), scopes
-	case r.Unless.Field != "":
+	case r.Unless.With != "":
 		exempt := catalog.Condition{Of: catalog.Last, Field: r.Unless.Field, Text: r.Unless.Equals}
-		return !w.Holds(t.frame, r.edge, exempt) || !set(r.Unless.With), scopes
+		with := carrier{origins: w.field(t, r, r.Unless.With)}
+		return exempt.Field != "" && !w.Holds(t.frame, r.edge, exempt) || !with.written(), scopes
 	case r.IfTrue == "" || set(r.IfTrue):
 		return true, scopes
 	}

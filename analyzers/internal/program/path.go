@@ -104,8 +104,11 @@ func (path *Path) Any(want func(Selector) bool) bool {
 	return path != nil && (want(path.Selector) || path.Rest.Any(want))
 }
 
+// IsElement reports whether s picks an element.
+func (s Selector) IsElement() bool { return s.Kind >= ByKey }
+
 // StartsWithElement reports whether the first step picks an element.
-func (path *Path) StartsWithElement() bool { return path != nil && path.Kind >= ByKey }
+func (path *Path) StartsWithElement() bool { return path != nil && path.IsElement() }
 
 // An Overlap says how what is written relates to what is read.
 type Overlap struct {
@@ -133,7 +136,7 @@ func (s Selector) matches(read Selector) (may, must bool) {
 		must = s.Kind == ByKey && strings.EqualFold(s.Name, read.Name)
 	case read.Kind == ByWord:
 		must = s.Kind == ByKey && strings.Contains(strings.ToLower(s.Name), read.Name)
-	case s.Kind >= ByKey && read.Kind >= ByKey && (s.Kind >= ByValue || read.Kind >= ByValue):
+	case s.IsElement() && read.IsElement() && (s.Kind >= ByValue || read.Kind >= ByValue):
 		return true, s.Kind == ByValue && s == read
 	default:
 		must = s.Kind == read.Kind && s.Name == read.Name && s.Index == read.Index
