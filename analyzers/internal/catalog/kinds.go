@@ -37,3 +37,7 @@ const (
 func Accumulates(method string) bool {
 	return startsWithWord(method, "Write", "Append", "Encode", "Update", "Add", "Sum", "Seed")
 }
+
+// Gets reports whether a method with no row, given a name, returns that entry of
+// its receiver.
+func Gets(method string) bool { return startsWithWord(method, "Get", "MustGet", "Lookup") }

@@ -94,7 +94,7 @@ func (s *search) forwarded(e *program.Edge, g goal) bool {
 		}
 		return true
 	}
-	if role, ok := program.Role[catalog.Get](e); ok {
+	if role, ok := getter(e); ok {
 		key, receiver := e.Operand(role.Key), e.Receiver()
 		switch {
 		case !key.Valid():
@@ -104,7 +104,9 @@ func (s *search) forwarded(e *program.Edge, g goal) bool {
 		case s.namedEntry(e.Site, key, g):
 		default:
 			s.emit(Unknown, e.Site, g)
-			s.follow(receiver, g.part(s.Program.Path(program.KeySelector(key), g.path)).with(filled))
+			if entry, ok := s.entry(key, e.Site); ok {
+				s.follow(receiver, g.part(s.Program.Path(entry, g.path)).with(filled))
+			}
 		}
 		return true
 	}
@@ -117,6 +119,26 @@ func (s *search) forwarded(e *program.Edge, g goal) bool {
 		return true
 	}
 	return false
+}
+
+// getter returns e's Get role, or the one that its name and shape suggest. Without
+// it, one entry of a request's bag of values would seem to be made of all the others.
+func getter(e *program.Edge) (catalog.Get, bool) {
+	if role, ok := program.Role[catalog.Get](e); ok {
+		return role, true
+	}
+	args := e.Arguments()
+	return catalog.Get{Key: catalog.Arg(0)},
+		e.Receiver().Valid() && len(args) == 1 && args[0].Unboxed().Class == digest.Text && catalog.Gets(e.Symbol.Name()) && !doesIO(e)
+}
+
+// entry returns the step to an entry of a library's container, if its key is one
+// constant in this context.
+func (s *search) entry(key, at program.Instr) (program.Selector, bool) {
+	if origins := s.Trace(s.frame, key, nil, at, 0); len(origins) == 1 && origins[0].Kind == Literal {
+		return program.KeySelector(origins[0].Instr), true
+	}
+	return program.Selector{Kind: program.ByAny}, false
 }
 
 // doesIO reports whether the results of e come from outside the process. A
@@ -176,7 +198,12 @@ func (s *search) writtenByLibrary(e *program.Edge, w write, behind task) {
 	if role, ok := program.Role[catalog.Put](e); ok && is(catalog.Receiver) {
 		var entry *program.Path
 		if key := e.Operand(role.Key); key.Valid() {
-			entry = s.Program.Path(program.KeySelector(key), nil)
+			selector, known := s.entry(key, e.Site)
+			if !known && behind.path.Length() > w.path.Length() {
+				s.queue(behind)
+				return
+			}
+			entry = s.Program.Path(selector, nil)
 		}
 		s.assigned(e.Site, e.Operand(role.Value), s.Program.Join(w.path, s.Program.Fields(entry, role.Fields...)), behind)
 		return
