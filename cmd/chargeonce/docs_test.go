@@ -1,0 +1,79 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// blockAfter returns the first fenced block in a language that follows marker.
+func blockAfter(t *testing.T, file, marker, language string) string {
+	t.Helper()
+	_, rest, _ := strings.Cut(readFile(t, file), marker)
+	_, rest, _ = strings.Cut(rest, "\n```"+language+"\n")
+	block, _, ok := strings.Cut(rest, "\n```")
+	if !ok {
+		t.Fatalf("%s has no %s block after %q", file, language, marker)
+	}
+	return block + "\n"
+}
+
+func TestRulePages(t *testing.T) {
+	t.Parallel()
+	pages, _ := filepath.Glob(root + "/analyzers/*/README.md")
+	if len(pages) == 0 {
+		t.Fatal("found no pages")
+	}
+	dir := t.TempDir()
+	if err := writeModule(dir, "example.com/pages"); err != nil {
+		t.Fatal(err)
+	}
+	var rules []string
+	for _, page := range pages {
+		rule := filepath.Base(filepath.Dir(page))
+		rules = append(rules, rule)
+		for _, heading := range []string{"Wrong", "Right"} {
+			file := filepath.Join(dir, rule, strings.ToLower(heading), "example.go")
+			if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+				t.Fatal(err)
+			}
+			if err := os.WriteFile(file, []byte(blockAfter(t, page, "\n## "+heading+"\n", "go")), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+
+	byDefault := fromCommand(t, dir)
+	withAll := fromCommand(t, dir, "-enable", strings.Join(rules, ","))
+	for _, rule := range rules {
+		if !slices.ContainsFunc(withAll, func(r result) bool { return r.Rule == rule && caseOf(r.File) == rule+"/wrong" }) {
+			t.Errorf("%s does not report its wrong example", rule)
+		}
+		for _, r := range withAll {
+			if caseOf(r.File) == rule+"/right" && (r.Rule == rule || slices.Contains(byDefault, r)) {
+				t.Errorf("a right example is reported: %s", r)
+			}
+		}
+	}
+}
+
+func TestReadmeShowsTheDemosOutput(t *testing.T) {
+	t.Parallel()
+	want := blockAfter(t, root+"/README.md", "go run ./cmd/chargeonce -C testdata/demo ./...", "text")
+	if got := string(output(t, root, tool(), "-C", "testdata/demo", "./...")); got != want {
+		t.Errorf("README.md shows\n%s\nbut the output is\n%s", want, got)
+	}
+}
+
+func TestManualsConfigurationIsAccepted(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "example.yml")
+	if err := os.WriteFile(file, []byte(blockAfter(t, root+"/docs/configuration.md", "## The file", "yaml")), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if len(fromCommand(t, demo, "-config", file)) == 0 {
+		t.Error("the demo has no findings under it")
+	}
+}
