@@ -43,7 +43,7 @@ type Trigger struct {
 
 // A Key is one of the keys that the call may send.
 type Key struct {
-	Verdict     string  `json:"verdict"` // none, unstable, fragile or stable
+	Verdict     string  `json:"verdict"` // none, unstable, fragile, stable or unknown
 	Formula     string  `json:"formula"`
 	Ingredients []Named `json:"ingredients"` // those that are not stable
 }
@@ -124,6 +124,9 @@ func (o origin) triggers(path *payment.Path) []Trigger {
 
 // keys returns two keys if some ways to the call set one and others do not.
 func (o origin) keys(k payment.Key) []Key {
+	if k.Hidden {
+		return []Key{{Verdict: "unknown", Ingredients: []Named{}}}
+	}
 	var all []Key
 	if k.Missing != nil {
 		all = append(all, Key{Verdict: "none", Ingredients: []Named{}})

@@ -17,6 +17,7 @@ type Text []Piece
 type Piece struct {
 	Literal string
 	Hole    *Origin
+	Operand program.Instr // the hole as the formula has it, if it is part of one
 }
 
 const (
@@ -75,14 +76,16 @@ func (s *speller) spell(o Origin) []Text {
 	add := func(more []Text) { texts = concat(texts, more) }
 	operand := func(v program.Instr) []Text {
 		s.parts++
-		origins := s.Trace(o.Context(), v, nil, in, 0)
-		if set := slices.DeleteFunc(slices.Clone(origins), func(o Origin) bool { return o.Kind == Empty && o.Instr.Op != digest.Const }); len(set) > 0 {
-			origins = set // a variable's zero is seldom what is used
+		found := s.all(withoutZeros(s.Trace(o.Context(), v, nil, in, 0)))
+		for _, text := range found {
+			if len(text) == 1 && text[0].Hole != nil {
+				text[0].Operand = v
+			}
 		}
-		if found := s.all(origins); len(found) > 0 {
-			return found
+		if len(found) == 0 {
+			return hole
 		}
-		return hole
+		return found
 	}
 	call := in.Library()
 	role, prints := program.Role[catalog.Print](call)
@@ -108,6 +111,18 @@ func (s *speller) spell(o Origin) []Text {
 		return hole
 	}
 	return texts
+}
+
+// withoutZeros leaves out a variable's or a field's zero, which is seldom what is
+// used, unless there is nothing else.
+func withoutZeros(origins []Origin) []Origin {
+	set := slices.DeleteFunc(slices.Clone(origins), func(o Origin) bool {
+		return o.Kind == Empty && (o.Instr.Op != digest.Const || o.Part != nil)
+	})
+	if len(set) == 0 {
+		return origins
+	}
+	return set
 }
 
 func formatOf(call *program.Edge, role catalog.Print) program.Instr {
@@ -152,18 +167,18 @@ func (t Text) Equal(other Text) bool {
 }
 
 // Render returns t with each hole filled.
-func (t Text) Render(fill func(Origin) string) string {
+func (t Text) Render(fill func(Piece) string) string {
 	var b strings.Builder
 	for _, piece := range t {
 		if b.WriteString(piece.Literal); piece.Hole != nil {
-			b.WriteString(fill(*piece.Hole))
+			b.WriteString(fill(piece))
 		}
 	}
 	return b.String()
 }
 
 // With returns t with the same word in every hole.
-func (t Text) With(word string) string { return t.Render(func(Origin) string { return word }) }
+func (t Text) With(word string) string { return t.Render(func(Piece) string { return word }) }
 
 // Contains reports whether t's constants have a word in them, in any letter case.
 func (t Text) Contains(word string) bool {

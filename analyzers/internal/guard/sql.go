@@ -78,7 +78,7 @@ func (s *Simulator) fill(f *flow.Frame, e *program.Edge, template string, operan
 	var texts []string
 	if v.Unboxed().Class == digest.Text {
 		for _, text := range s.Texts(f, v, nil, e.Site) {
-			texts = append(texts, text.Render(func(hole flow.Origin) string { return s.built(hole) }))
+			texts = append(texts, text.Render(func(gap flow.Piece) string { return s.built(*gap.Hole) }))
 		}
 	} else {
 		var parts []string

@@ -4,10 +4,7 @@ import (
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
-	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
-	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
 )
@@ -80,6 +77,7 @@ func (j *judge) keyCarrier() carrier {
 
 func (j *judge) weighKey() {
 	if !j.request.params.Valid() {
+		j.path.Key.Hidden = true
 		return
 	}
 	c := j.keyCarrier()
@@ -113,172 +111,6 @@ func (j *judge) spell(c carrier) []flow.Text {
 		}
 	}
 	return texts
-}
-
-// ingredient describes o if it makes the key unstable or fragile on this path.
-func (j *judge) ingredient(o flow.Origin) (payment.Ingredient, bool) {
-	kind, remakes := j.instability(o)
-	if kind == payment.Business || kind.Unstable() && j.storedByClaim(o) {
-		return payment.Ingredient{}, false
-	}
-	at, _ := handedOn(o.Trail.Steps(), j.call)
-	found := payment.Ingredient{Site: j.site(o.Instr), Kind: kind, Name: originName(o), At: at.Position(), Route: j.ingredientRoute(o, kind)}
-	found.ID += " at " + j.site(at).ID
-
-	var remaking []scope
-	for i, s := range j.scopes {
-		varies := kind.Unstable() && remakes(s)
-		if s.kind == payment.Retry {
-			j.path.Scopes[i].KeyVaries = j.path.Scopes[i].KeyVaries || varies
-			found.Hoisted = found.Hoisted || !varies && !s.contains(o.Location)
-		}
-		if varies && !j.stopped[i] {
-			remaking = append(remaking, s)
-			if found.Remade == nil {
-				found.Remade = &j.path.Scopes[i]
-			}
-		}
-	}
-	found.Stored = found.Remade == nil && kind.Unstable() && j.stored(o)
-	if len(remaking) == 1 && remaking[0].kind == payment.Retry && (kind == payment.Random || kind == payment.Clock) {
-		found.Repair = j.lift(o, remaking[0])
-	}
-	return found, true
-}
-
-// instability returns how o behaves on this path, and which scopes' repeats give
-// it another value.
-func (j *judge) instability(o flow.Origin) (payment.IngredientKind, func(scope) bool) {
-	// What a closure writes may be written on any call of it.
-	inside := func(s scope) bool {
-		return s.contains(o.Location) || o.Below != nil && o.Below.Edge.Kind == program.Capture && s.frame.Depth >= o.Frame.Depth
-	}
-	switch o.Kind {
-	case flow.Ingredient:
-		return o.Ingredient, func(s scope) bool {
-			switch s.kind {
-			case payment.Consumer, payment.Schedule:
-				return true // if not this process, then the next
-			case payment.Transaction:
-				return inside(s)
-			}
-			hook := slices.ContainsFunc(o.Instr.Edges(), func(e *program.Edge) bool { return e.Kind == program.Callback })
-			drawn := o.Instr.Op != digest.Field && o.Instr.Op != digest.Element && o.Ingredient != payment.Process && o.Ingredient != payment.Delivery
-			return hook || drawn && inside(s)
-		}
-	case flow.Counter:
-		steps := j.counts(o, inside)
-		if steps == nil {
-			break
-		}
-		return payment.Attempt, steps
-	}
-	return payment.Business, nil
-}
-
-// counts returns the scopes whose repeats see another value of a counter, or nil
-// if it counts something that is the same each time, such as items.
-func (j *judge) counts(o flow.Origin, inside func(scope) bool) func(scope) bool {
-	variable := o.Instr.Arg(0)
-	var steps func(scope) bool
-	switch root, _ := variable.Source(); {
-	case variable.Op == digest.Param:
-		steps = func(s scope) bool { return s.recursive && s.frame.Func == variable.Func }
-	case variable.Op == digest.Phi:
-		steps = func(s scope) bool {
-			return s.frame.Func == variable.Func && slices.ContainsFunc(j.callIn(s.frame).Loops(), func(l *program.Loop) bool {
-				repeats := l == s.loop || s.kind == payment.Consumer && s.from.Valid() && l.Contains(s.from)
-				return repeats && l.Head == variable.Block()
-			})
-		}
-	default:
-		// A variable in memory: it matters where it starts. One that starts from
-		// storage is a stored counter, and one that outlives the path counts calls.
-		starts := slices.DeleteFunc(j.Trace(o.Context(), variable, nil, o.Instr, 0), func(start flow.Origin) bool { return start.Kind == flow.Made })
-		stored := slices.ContainsFunc(starts, func(start flow.Origin) bool { return start.Kind == flow.Unknown && start.Instr.Op.IsCall() })
-		lasting := root.Op == digest.Global || root.Op == digest.Param && root.Index == 0 && root.Func.Method && !stored
-		if lasting && (root.Op == digest.Global || !slices.ContainsFunc(starts, j.madeOnPath)) {
-			return func(s scope) bool { return s.kind != payment.Retry || inside(s) || o.Frame.Detached() }
-		}
-		steps = func(s scope) bool {
-			return s.kind != payment.Transaction && (inside(s) || o.Frame.Detached()) &&
-				slices.ContainsFunc(starts, func(start flow.Origin) bool { return !s.contains(start.Location) })
-		}
-	}
-	if slices.ContainsFunc(j.scopes, steps) {
-		return steps
-	}
-	return nil
-}
-
-// madeOnPath reports whether a counter starts anew on each run of the path: it
-// belongs to an object that is made after the path's entry point is called.
-func (j *judge) madeOnPath(start flow.Origin) bool {
-	if start.Frame.Detached() || start.Kind == flow.Unknown {
-		return false
-	}
-	// A server's handlers are called many times for one run of main.
-	return !slices.ContainsFunc(j.frames(start.Frame)[1:], func(f *flow.Frame) bool { return f.Edge.Kind != program.Direct })
-}
-
-// reaches reports whether o is among what a call is given.
-func (j *judge) reaches(o flow.Origin, f *flow.Frame, call program.Instr) bool {
-	return slices.ContainsFunc((&program.Edge{Site: call}).Arguments(), func(arg program.Instr) bool {
-		return !catalog.IsContext(arg.Type()) && slices.ContainsFunc(j.Trace(f, arg, nil, call, flow.Deep), func(given flow.Origin) bool {
-			return given.Instr == o.Instr
-		})
-	})
-}
-
-// storedByClaim reports whether the claim that guards the call saves o, so that
-// recovery can read it back.
-func (j *judge) storedByClaim(o flow.Origin) bool {
-	return (o.Ingredient == payment.Random || o.Ingredient == payment.Clock) && slices.ContainsFunc(j.claims, func(e guard.Event) bool {
-		return e.Frame.Depth >= o.Frame.Depth && j.sameDraw(o, e.Location) && j.reaches(o, e.Context(), e.Instr)
-	})
-}
-
-// sameDraw reports whether o is made before l, and so not by another call of the
-// same helper after it.
-func (j *judge) sameDraw(o flow.Origin, l flow.Location) bool {
-	return o.Frame != l.Frame || o.Anchor() == l.Anchor() || o.Anchor().Precedes(l.Anchor())
-}
-
-// stored reports whether o is written to storage, for good, before the call.
-func (j *judge) stored(o flow.Origin) bool {
-	if o.Frame.Detached() {
-		return false
-	}
-	for _, f := range j.frames(o.Frame) {
-		call := j.callIn(f)
-		for earlier := range f.Func.All() {
-			at := flow.Location{Instr: earlier, Frame: f}
-			if !earlier.Op.IsCall() || !earlier.Dominates(call) || !j.sameDraw(o, at) ||
-				slices.ContainsFunc(j.scopes, func(s scope) bool { return s.kind == payment.Transaction && s.contains(at) }) {
-				continue
-			}
-			if slices.ContainsFunc(j.Sightings(f, earlier), func(seen guard.Sighting) bool {
-				seen.Frame = f
-				saves := seen.Effect == guard.Save || seen.Effect == guard.Upsert || seen.Kind&payment.Claim != 0
-				return saves && (j.reaches(o, f, earlier) || j.reaches(o, seen.Context(), seen.Instr))
-			}) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// lift proposes to move o out of a retry, if it is made in the retry's own function.
-func (j *judge) lift(o flow.Origin, retry scope) *finding.Repair {
-	if o.Frame != retry.frame || retry.recursive || o.Below != nil && o.Below.Edge.Kind != program.Direct {
-		return nil
-	}
-	repair := &finding.Repair{Kind: finding.LiftKey, From: o.Anchor().Position(), To: j.callIn(retry.frame).Position()}
-	if retry.runner != nil {
-		repair.To = retry.runner.Site.Position()
-	}
-	return repair
 }
 
 // handedOn returns where a value is set as the key or, if it is passed down to

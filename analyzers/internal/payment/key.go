@@ -9,6 +9,7 @@ import (
 // A Key is what a call sends as its idempotency key.
 type Key struct {
 	Text        string   // a sketch of the formula, as in "order-{o.ID}"
+	Hidden      bool     // the call is a declared payment with no Stripe params to look into
 	Missing     *Missing // on some way to the call there is none
 	Ingredients []Ingredient
 	Reuses      []Reuse

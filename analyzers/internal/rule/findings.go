@@ -20,10 +20,10 @@ func Findings(r Rule, paths []*payment.Path, settings Settings) []finding.Findin
 		for _, f := range r.Check(path, settings) {
 			f.Rule = r.Name
 			for i := range f.Fingerprints {
-				print := &f.Fingerprints[i]
-				print.Subject, print.Severity = r.Name+" | "+print.Subject, f.Severity
-				sum := sha256.Sum256([]byte(print.Subject))
-				print.ID = hex.EncodeToString(sum[:10])
+				fp := &f.Fingerprints[i]
+				fp.Subject, fp.Severity = r.Name+" | "+fp.Subject, f.Severity
+				sum := sha256.Sum256([]byte(fp.Subject))
+				fp.ID = hex.EncodeToString(sum[:10])
 			}
 			all = append(all, f)
 		}

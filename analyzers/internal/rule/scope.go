@@ -33,6 +33,8 @@ func (e Exposure) Check(path *payment.Path) []finding.Finding {
 		switch {
 		case path.Key.Missing != nil:
 			outcome = "it has no idempotency key, so " + e.Harm
+		case path.Key.Hidden:
+			outcome = "its key, if it has one, is out of sight, so a repeat may pay again"
 		case unstable:
 			outcome = "its key changes, so " + e.Harm
 		}
