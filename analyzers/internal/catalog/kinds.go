@@ -41,3 +41,9 @@ func Accumulates(method string) bool {
 // Gets reports whether a method with no row, given a name, returns that entry of
 // its receiver.
 func Gets(method string) bool { return startsWithWord(method, "Get", "MustGet", "Lookup") }
+
+// Resets reports whether a method with no row empties what Accumulates has added.
+func Resets(method string) bool { return method == "Reset" }
+
+// StringMethod is the method by which a function with the Print role formats a value.
+const StringMethod = "String"

@@ -91,6 +91,10 @@ type (
 		Into   Operand // the writer, if the text is not returned
 	}
 
+	// Marshal marks a function that encodes its arguments as JSON, and so leaves
+	// out the fields that are not exported or are tagged "-".
+	Marshal struct{}
+
 	// Sort marks a function that sorts an operand, in place or into its result.
 	Sort struct{ List Operand }
 

@@ -13,6 +13,7 @@ func (Feed) role()      {}
 func (Calendar) role()  {}
 func (Ticks) role()     {}
 func (Print) role()     {}
+func (Marshal) role()   {}
 func (Sort) role()      {}
 func (Option) role()    {}
 func (Wait) role()      {}

@@ -98,6 +98,7 @@ func standard() []Library {
 			),
 			in("encoding/hex", top("Encode Decode", Decode{Into: Arg(0)})),
 			in("encoding/base32 encoding/base64", on("Encoding", "Encode Decode", Decode{Into: Arg(0)})),
+			in("encoding/json", top("Marshal MarshalIndent", Marshal{}), on("Encoder", "Encode", Marshal{})),
 			in("encoding/json encoding/xml", top("Unmarshal", Decode{Into: Arg(1)})),
 			in("encoding/json encoding/xml encoding/gob",
 				on("Decoder", "Decode", Decode{Into: Arg(0)}),

@@ -120,6 +120,7 @@ const (
 	Wired                        // the value may be or hold a function, interface or channel, other than in a field
 	Anything                     // a Box whose interface has no methods
 	Address                      // a Box that fmt prints with a memory address in it
-	Partial                      // a Same that takes part of a slice or string
+	Partial                      // a Same that takes part of a slice or string, up to Index if that is a constant
+	Unencoded                    // a Field that encoding/json leaves out
 	Retyped                      // a Same that converts one struct type to another
 )

@@ -26,6 +26,9 @@ func (t *translator) call(site ssa.CallInstruction) {
 		instr.Op, args = digest.Call, call.Args
 		instr.Symbol = t.intern(string(t.funcSymbol(fn)))
 		instr.Flags = flagIf(fn.Signature.Recv() != nil, digest.OnReceiver)
+	} else if ok && isWrapper(fn) { // a method expression, which has no place of its own
+		args[0] = new(ssa.MakeClosure) // only a key for refs
+		t.refs[args[0]] = t.emit(t.closure(fn, nil, instr.Pos), fn.Type())
 	}
 
 	var typ types.Type

@@ -126,7 +126,7 @@ func (t *translator) ref(v ssa.Value) digest.Ref {
 		symbol := digest.NewSymbol(pathOf(v.Object()), "", v.Name())
 		ref = t.emit(digest.Instr{Op: digest.Global, Symbol: t.intern(string(symbol))}, deref(v.Type()))
 	case *ssa.Function:
-		ref = t.emit(t.closure(v, nil, digest.Pos{}), v.Type())
+		ref = t.emit(t.closure(v, nil, t.out.Pos), v.Type())
 	default:
 		ref = t.emit(digest.Instr{Op: digest.Opaque}, nil)
 	}

@@ -118,7 +118,11 @@ func (t *translator) value(v ssa.Value, pos digest.Pos) digest.Ref {
 		if isEmptySlice(v) {
 			return emit(digest.Make, digest.Zero)
 		}
-		return emit(digest.Same, flagIf(v.Low != nil || v.High != nil, digest.Partial), v.X)
+		part := emit(digest.Same, flagIf(v.Low != nil || v.High != nil, digest.Partial), v.X)
+		if end, ok := v.High.(*ssa.Const); ok {
+			t.out.Instrs[part].Index = int32(end.Int64())
+		}
+		return part
 	case *ssa.ChangeType:
 		if types.IsInterface(v.Type()) { // to or from a type parameter
 			return emit(digest.Same, 0, v.X)
@@ -161,7 +165,8 @@ func flagIf(condition bool, flag digest.Flags) digest.Flags {
 
 func (t *translator) field(of ssa.Value, index int, typ types.Type, pos digest.Pos) digest.Ref {
 	symbol := fieldSymbol(of.Type(), index)
-	return t.emit(digest.Instr{Op: digest.Field, Symbol: t.intern(string(symbol)), Pos: pos}, typ, of)
+	flags := flagIf(unencoded(of.Type(), index), digest.Unencoded)
+	return t.emit(digest.Instr{Op: digest.Field, Flags: flags, Symbol: t.intern(string(symbol)), Pos: pos}, typ, of)
 }
 
 func (t *translator) element(of, key ssa.Value, typ types.Type, pos digest.Pos) digest.Ref {

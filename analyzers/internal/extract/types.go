@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/types"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -156,6 +157,15 @@ func fieldSymbol(owner types.Type, index int) digest.Symbol {
 	}
 	field := fields.Field(index)
 	return cmp.Or(typeSymbol(owner), digest.NewSymbol(pathOf(field), "", "struct")).Member(field.Name())
+}
+
+func unencoded(owner types.Type, index int) bool {
+	fields, ok := deref(owner).Underlying().(*types.Struct)
+	if !ok {
+		return false
+	}
+	field := fields.Field(index)
+	return !field.Exported() && !field.Embedded() || reflect.StructTag(fields.Tag(index)).Get("json") == "-"
 }
 
 // signature spells a method's type the same way wherever it is declared.

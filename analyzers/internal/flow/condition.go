@@ -83,15 +83,55 @@ func mayBeEmpty(o Origin) bool {
 	return true
 }
 
-// mayHold rules out a branch on a flag to which the context gives the other value.
+// mayRun rules out a block behind a branch that mayHold rules out.
+func (s *search) mayRun(block program.Block) bool {
+	for branch := range s.frame.Func.Controls(block) {
+		if !s.mayHold(branch) {
+			return false
+		}
+	}
+	return true
+}
+
+// mayHold rules out a branch on a flag, or on a comparison with a constant, to
+// which the context gives the other value.
 func (s *search) mayHold(branch program.Branch) bool {
-	if branch.Test.Op != digest.Param && branch.Test.Op != digest.Load {
+	tested, holds := branch.Test, func(o Origin) bool { return o.Kind == Literal }
+	if test := branch.Test; test.Is("==", "!=") && test.Arg(1).Op == digest.Const && !test.Arg(1).IsZero() {
+		tested = test.Arg(0)
+		holds = func(o Origin) bool {
+			return (o.Kind == Literal && o.Instr.Text() == test.Arg(1).Text()) == test.Is("==")
+		}
+	}
+	if tested.Op != digest.Param && tested.Op != digest.Load {
 		return true
 	}
-	origins := s.start(s.frame, query{value: branch.Test.Ref, at: endOf(branch.From)})
+	origins := s.start(s.frame, query{value: tested.Ref, at: endOf(branch.From)})
 	return len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool {
-		return o.Kind != Literal && o.Kind != Empty || o.Frame.detached || o.Kind == Literal == branch.Holds
+		return o.Kind != Literal && o.Kind != Empty || o.Frame.detached || holds(o) == branch.Holds
 	})
+}
+
+// decided follows a number that chooses between the values of a phi, as in
+// "if attempt > 0".
+func (s *search) decided(phi program.Instr, g goal) {
+	if g.mode&(Deep|deciding) != Deep || phi.Class != digest.Text {
+		return
+	}
+	fn, block := phi.Func, phi.Block()
+	for _, pred := range fn.Blocks[block].Preds {
+		for branch := range fn.Controls(pred) {
+			if test := branch.Test; !fn.Dominates(branch.To, block) && !fn.Dominates(block, pred) &&
+				test.Op == digest.Compute && test.Arg(0).Class == digest.Number && test.Arg(1).Op == digest.Const && !leavesLoop(branch) {
+				s.follow(test.Arg(0), g.derived(test).with(deciding))
+			}
+			break
+		}
+	}
+}
+
+func leavesLoop(branch program.Branch) bool {
+	return slices.ContainsFunc(branch.Test.Loops(), func(l *program.Loop) bool { return !l.Has(branch.To) || !l.Has(branch.Other) })
 }
 
 // Holds reports whether a catalog's condition visibly holds of a library call.

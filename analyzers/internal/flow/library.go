@@ -1,18 +1,14 @@
 package flow
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
 )
-
-const day = 24 * time.Hour
 
 // called follows a result of a call into everything that it may call.
 func (s *search) called(call, result program.Instr, g goal) {
@@ -53,7 +49,7 @@ func (s *search) libraryResult(e *program.Edge, result program.Instr, g goal) {
 	if (result == call || result.Index == 0) && s.forwarded(e, g.when(call)) {
 		return
 	}
-	if doesIO(e) {
+	if doesIO(e) || g.path != nil && g.path.Kind == program.ByContext {
 		s.out.origins.addAll(s.elsewhere(g.want, false), g.trail)
 		s.emit(Unknown, call, g)
 		return
@@ -101,10 +97,12 @@ func (s *search) forwarded(e *program.Edge, g goal) bool {
 			return false
 		case receiver.Valid() && catalog.IsContext(receiver.Type()):
 			s.follow(receiver, g.part(s.Program.Path(program.ContextSelector(key), g.path)))
-		case s.namedEntry(e.Site, key, g):
 		default:
-			s.emit(Unknown, e.Site, g)
-			if entry, ok := s.entry(key, e.Site); ok {
+			entry, known := s.entry(key, e.Site)
+			if s.namedEntry(e.Site, entry, g) {
+				break
+			}
+			if s.emit(Unknown, e.Site, g); known {
 				s.follow(receiver, g.part(s.Program.Path(entry, g.path)).with(filled))
 			}
 		}
@@ -145,7 +143,7 @@ func (s *search) entry(key, at program.Instr) (program.Selector, bool) {
 // context is taken as a sign of that, which errs towards silence.
 func doesIO(e *program.Edge) bool {
 	return e.Unseen || program.Is[catalog.External](e) || program.Is[catalog.Statement](e) || program.Is[catalog.Read](e) ||
-		program.Is[catalog.Lookup](e) || program.Is[catalog.Delivery](e) ||
+		program.Is[catalog.Lookup](e) || program.Is[catalog.Delivery](e) || program.Is[catalog.Write](e) ||
 		slices.ContainsFunc(e.Arguments(), func(arg program.Instr) bool { return catalog.IsContext(arg.Type()) })
 }
 
@@ -156,39 +154,16 @@ func (s *search) input(e *program.Edge, operand program.Instr, g goal) {
 		if operand.Has(digest.Address) || format.Valid() && format.Op == digest.Const && strings.Contains(format.Text(), "%p") {
 			s.ingredient(payment.Process, e.Site, g)
 		}
+		if fn := s.Program.Func(operand.Symbol().Member(catalog.StringMethod)); fn != nil {
+			prints := program.Edge{Site: e.Site, Kind: program.Callback, Runner: e, Via: operand, On: operand.Symbol(), Symbol: fn.Symbol, Func: fn}
+			s.descend(s.implied(prints), query{value: returned}, g, &summary{}, s.follow)
+			return
+		}
+	}
+	if program.Is[catalog.Marshal](e) {
+		g.mode |= encoded
 	}
 	s.follow(operand, g)
-}
-
-// timeOfDay matches the hour, minute, second and fraction of Go's time layouts.
-var timeOfDay = regexp.MustCompile(`15|3|4|05|5|[.,]000|[.,]999|PM|pm`)
-
-// timed notes when e leaves nothing of a time that is finer than a day.
-func (s *search) timed(e *program.Edge, g goal) goal {
-	if role, ok := program.Role[catalog.Ticks](e); ok {
-		if g.divisor >= int64(day/role.Unit) {
-			g.mode |= coarse
-		}
-		g.divisor = 0
-	}
-	if g.divisor >= int64(day) { // a Duration, divided by another
-		g.mode |= coarse
-	}
-	role, ok := program.Role[catalog.Calendar](e)
-	if !ok {
-		return g
-	}
-	// A layout or span that is not visible is given the benefit of the doubt.
-	fine := func(o catalog.Operand, finer func(program.Instr) bool) bool {
-		return slices.ContainsFunc(s.Trace(s.frame, e.Operand(o), nil, e.Site, 0), func(o Origin) bool {
-			return o.Kind == Literal && finer(o.Instr)
-		})
-	}
-	if !fine(role.Layout, func(layout program.Instr) bool { return timeOfDay.MatchString(layout.Text()) }) &&
-		!fine(role.Span, func(span program.Instr) bool { n, _ := span.Int(); return n < int64(day) }) {
-		g.mode |= coarse
-	}
-	return g
 }
 
 // writtenByLibrary deals with a call that has no visible body and is given a
@@ -200,6 +175,9 @@ func (s *search) writtenByLibrary(e *program.Edge, w write, behind task) {
 		if key := e.Operand(role.Key); key.Valid() {
 			selector, known := s.entry(key, e.Site)
 			if !known && behind.path.Length() > w.path.Length() {
+				if source := copiedMap(key, e.Operand(role.Value)); source.Valid() {
+					s.assigned(e.Site, source, s.Program.Join(w.path, s.Program.Fields(nil, role.Fields...)), behind)
+				}
 				s.queue(behind)
 				return
 			}
@@ -227,6 +205,8 @@ func (s *search) writtenByLibrary(e *program.Edge, w write, behind task) {
 		if overlap.Covers && overlap.Certain {
 			return
 		}
+	case is(catalog.Receiver) && catalog.Resets(e.Symbol.Name()) && len(e.Arguments()) == 0 && overlap == program.Overlap{Covers: true, Certain: true}:
+		return
 	case is(decode.Into):
 		s.emit(Unknown, e.Site, behind.part(overlap.Rest))
 		s.fed(e, w.through, behind.goal)
@@ -239,6 +219,14 @@ func (s *search) writtenByLibrary(e *program.Edge, w write, behind task) {
 		behind.mode |= filled
 	}
 	s.queue(behind)
+}
+
+// copiedMap returns the map that a range takes both key and value from, or none.
+func copiedMap(key, value program.Instr) program.Instr {
+	if key.Op == digest.Result && value.Op == digest.Load && value.Arg(0).Op == digest.Element && value.Arg(0).Arg(1) == key.Arg(0) {
+		return value.Arg(0).Arg(0)
+	}
+	return program.Instr{}
 }
 
 // fed follows the other operands of a call into the one that it writes.

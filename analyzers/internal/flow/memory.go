@@ -52,6 +52,9 @@ func writable(in program.Instr) []program.Instr {
 // matters reports whether w can change the answer. A search that is not Deep asks
 // which object a value is, and writing to a part of it does not change that.
 func (w write) matters(overlap program.Overlap, mode Mode) bool {
+	if mode&encoded != 0 && !overlap.Covers && w.through.Has(digest.Unencoded) {
+		return false
+	}
 	if mode&Deep != 0 || overlap.Rest != nil {
 		return true
 	}
@@ -99,6 +102,9 @@ func (s *search) recall(t task) {
 		// writes is in the order of the code. Find the last one before the cursor.
 		last, _ := slices.BinarySearchFunc(writes, c.next, func(w write, next digest.Ref) int { return int(w.instr.Ref - next) })
 		if last > 0 && writes[last-1].instr.Ref >= from {
+			if c.mode&Presence != 0 && !s.mayRun(c.block) {
+				continue
+			}
 			for i := last - 1; i >= 0 && writes[i].instr == writes[last-1].instr; i-- {
 				s.written(writes[i], task{root: t.root, before: writes[i].instr.Ref, goal: c.goal})
 			}
@@ -155,7 +161,8 @@ func (s *search) back(pred, block program.Block, writes []write, root program.In
 		return g, true
 	}
 	if tested, empty, ok := emptiness(branch); ok && !empty {
-		if source, path := tested.Source(); source == root && path == g.path {
+		source, path := tested.Source()
+		if overlap, _ := program.Overlaps(path, g.path); source == root && overlap == (program.Overlap{Covers: true, Certain: true}) {
 			return g.with(filled), true
 		}
 	}
@@ -296,12 +303,10 @@ func passedAs(e *program.Edge, v program.Instr, rest *program.Path) (int, *progr
 // captured adds what a closure writes to a variable, whenever it may be called.
 func (s *search) captured(w write, overlap program.Overlap, behind task) {
 	if fn := s.Program.Func(w.instr.Symbol()); fn != nil && overlap.Covers {
-		if s.captures[w.instr] == nil {
-			s.captures[w.instr] = &program.Edge{Site: w.instr, Kind: program.Capture, Symbol: fn.Symbol, Func: fn, Via: w.instr}
-		}
+		runs := s.implied(program.Edge{Site: w.instr, Kind: program.Capture, Symbol: fn.Symbol, Func: fn, Via: w.instr})
 		free := digest.Ref(fn.Params() + slices.Index(w.instr.Args, w.through.Ref))
 		origins, writes := len(s.out.origins.list), false
-		s.descend(s.captures[w.instr], query{value: free}, behind.part(overlap.Rest), &summary{}, func(arg program.Instr, next goal) {
+		s.descend(runs, query{value: free}, behind.part(overlap.Rest), &summary{}, func(arg program.Instr, next goal) {
 			if next.path == nil || int(next.path.Index) != int(free)-fn.Params() || next.path.Rest != s.Program.Portable(overlap.Rest) {
 				writes = true
 				next.at = behind.at

@@ -28,6 +28,7 @@ const (
 	Function               // the function that Instr makes a value
 	Concrete               // the type that Instr puts in an interface
 	Ingredient             // something that the catalog or the language makes unstable
+	Date                   // the clock, cut to a day or more
 	Counter                // a step of a variable that counts
 	Item                   // one element of a list or map, picked by a variable
 )

@@ -96,21 +96,22 @@ func (g goal) after(step Step) goal {
 
 // derived returns the goal for an input of the operation in.
 func (g goal) derived(in program.Instr) goal {
-	g.path, g.at, g.mode = nil, in.Ref, g.mode&^(Presence|filled)|Derived
+	g.path, g.at, g.mode = nil, in.Ref, g.mode&^(Presence|filled|encoded)|Derived
 	return g
 }
 
 func (s *search) emit(kind Kind, in program.Instr, g goal) {
-	if kind != Empty || g.mode&(filled|Derived) == 0 {
+	if (kind != Empty || g.mode&(filled|Derived) == 0) && (kind == Counter || g.mode&deciding == 0) {
 		s.out.origins.add(Origin{Kind: kind, Location: Location{Instr: in}, Part: g.path, Mode: g.mode, Trail: g.trail})
 	}
 }
 
 func (s *search) ingredient(kind payment.IngredientKind, in program.Instr, g goal) {
-	if kind != payment.Clock || g.mode&coarse == 0 {
+	switch {
+	case kind == payment.Clock && g.mode&coarse != 0:
+		s.emit(Date, in, g)
+	case kind == payment.Attempt || g.mode&deciding == 0:
 		s.out.origins.add(Origin{Kind: Ingredient, Ingredient: kind, Location: Location{Instr: in}, Mode: g.mode, Trail: g.trail})
-	} else {
-		s.emit(Unknown, in, g)
 	}
 }
 

@@ -29,10 +29,12 @@ const (
 	// Behind marks one whose value was overwritten with the struct around it.
 	Behind
 
-	filled // the value is known, or taken, not to be empty
-	coarse // a time has been cut to a day or more
-	sorted // a list has been sorted
-	folded // it is what one of a list of middleware returned
+	filled   // the value is known, or taken, not to be empty
+	coarse   // a time has been cut to a day or more
+	sorted   // a list has been sorted
+	folded   // it is what one of a list of middleware returned
+	encoded  // only the fields that JSON shows count
+	deciding // it only chooses between values, which matters if it counts attempts
 )
 
 // A want is what a search asks of a value.
@@ -76,7 +78,7 @@ type Tracer struct {
 	summaries  Memo[query, *summary]
 	detached   map[*program.Func]*Frame
 	writes     map[*program.Func]map[program.Instr][]write
-	captures   map[program.Instr]*program.Edge
+	edges      map[program.Edge]*program.Edge
 	changing   map[digest.Symbol]bool // the fields that are written after construction
 	decorators map[*program.Func]bool
 	withs      map[program.Selector][]*program.Edge
@@ -92,8 +94,16 @@ func NewTracer(ctx context.Context, p *program.Program, budget int) *Tracer {
 		writes:     map[*program.Func]map[program.Instr][]write{},
 		changing:   map[digest.Symbol]bool{},
 		decorators: map[*program.Func]bool{},
-		captures:   map[program.Instr]*program.Edge{},
+		edges:      map[program.Edge]*program.Edge{},
 	}
+}
+
+// implied returns the one pointer for an edge that the call graph does not hold.
+func (t *Tracer) implied(e program.Edge) *program.Edge {
+	if t.edges[e] == nil {
+		t.edges[e] = &e
+	}
+	return t.edges[e]
 }
 
 // Spend charges one step of work in fn, and reports whether it may be done.

@@ -19,22 +19,27 @@ func (s *search) selected(v program.Instr, g goal) bool {
 			return true
 		}
 	case digest.Element:
-		if holder := v.Holder(); holder.Valid() && !s.Program.Owns(holder.Symbol()) && s.namedEntry(v, v.Arg(1), g) {
+		if holder := v.Holder(); holder.Valid() && !s.Program.Owns(holder.Symbol()) && s.namedEntry(v, program.KeySelector(v.Arg(1)), g) {
 			return true
 		}
 		if v.Arg(1).Op != digest.Const {
 			s.emit(Item, v, g.part(nil).with(Derived))
+			if v.Class == digest.Number && v.Arg(0).Class != digest.Map {
+				s.follow(v.Arg(1), g.derived(v)) // a letter of an alphabet says as much as its index
+			}
+		}
+	case digest.Same:
+		if call := v.Arg(0).Library(); v.Has(digest.Partial) && cutsToDate(call, int(v.Index)) {
+			s.follow(call.Receiver(), g.derived(v).with(coarse))
+			return true
 		}
 	}
 	return false
 }
 
 // namedEntry recognises a header or attribute, such as a delivery count, by its key.
-func (s *search) namedEntry(in, key program.Instr, g goal) bool {
-	if key = key.Unboxed(); key.Op != digest.Const {
-		return false
-	}
-	kind, ok := s.Program.Catalog.Entry(key.Text())
+func (s *search) namedEntry(in program.Instr, key program.Selector, g goal) bool {
+	kind, ok := s.Program.Catalog.Entry(key.Name)
 	if ok {
 		s.ingredient(kind, in, g)
 	}
@@ -171,6 +176,9 @@ func (s *search) computed(v program.Instr, g goal) {
 				s.accumulated(v, operand, g)
 			}
 		}
+		if grown := v.Arg(0); carries(grown, v) && (grown.Op == digest.Phi || grown.Arg(0).Op == digest.Free) {
+			s.emit(Counter, v, g)
+		}
 	} else if counts(v) {
 		s.emit(Counter, v, g)
 	}
@@ -184,17 +192,6 @@ func (s *search) computed(v program.Instr, g goal) {
 	for _, operand := range operands {
 		s.follow(operand, g)
 	}
-}
-
-// division matches x / n and x - x%n, for a positive constant n.
-func division(v program.Instr) (x program.Instr, n int64, ok bool) {
-	if v.Is("-") && len(v.Args) == 2 && v.Arg(1).Is("%") && v.Arg(1).Arg(0) == v.Arg(0) {
-		v = v.Arg(1)
-	} else if !v.Is("/") {
-		return x, 0, false
-	}
-	n, ok = v.Arg(1).Int()
-	return v.Arg(0), n, ok && n > 0
 }
 
 // counts reports whether v steps a variable by a constant. A parameter is such a
@@ -227,6 +224,7 @@ func carries(operand, v program.Instr) bool {
 }
 
 func (s *search) phi(v program.Instr, g goal) {
+	s.decided(v, g)
 	block := v.Block()
 	for i, pred := range v.Func.Blocks[block].Preds {
 		var feasible bool

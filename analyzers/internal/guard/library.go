@@ -47,8 +47,8 @@ func (r *runner) library(e *program.Edge, targets []*program.Edge, st, after sta
 
 func (r *runner) pay(call program.Instr, st state) []state {
 	paid, unpaid := st, st
-	paid.outcome, paid.facts = Succeeded, st.facts.told(call, fact{verdict: won}, catalog.Refusal, nil)
-	unpaid.outcome, unpaid.facts = Failed, st.facts.told(call, fact{verdict: failed}, catalog.Refusal, nil)
+	paid.outcome, paid.facts = Succeeded, st.facts.told(call, fact{verdict: won}, catalog.Count, nil)
+	unpaid.outcome, unpaid.facts = Failed, st.facts.told(call, fact{verdict: failed}, catalog.Count, nil)
 	return []state{paid, unpaid}
 }
 

@@ -73,8 +73,9 @@ type Outcome uint8
 // The outcomes.
 const (
 	NotCalled Outcome = iota
-	Succeeded
+	Succeeded         // and so does whatever follows it
 	Failed
+	Troubled // it succeeded, and what follows it may fail
 )
 
 // A mode says where states fork: at guards, or at Stripe writes. The second also
@@ -162,8 +163,7 @@ type Horizon struct {
 	Held *Action       // the guard whose release is looked for; may be nil
 }
 
-// Sequels returns what may follow a call when the Stripe write behind it fails,
-// and when it and everything after it succeeds.
+// Sequels returns what may follow a call, for each outcome of the Stripe write behind it.
 func (s *Simulator) Sequels(f *flow.Frame, call program.Instr, horizon Horizon) []Sequel {
 	m := mode{payments: true}
 	if horizon.Held != nil {
@@ -184,6 +184,10 @@ func (s *Simulator) Sequels(f *flow.Frame, call program.Instr, horizon Horizon) 
 			st.facts = st.facts.set(err, fact{truth: zero})
 		}
 		r.execute(call.Block(), call.Ref+1, st)
+		if st.outcome == Succeeded && horizon.Loop != nil {
+			st.outcome = Troubled
+			r.execute(call.Block(), call.Ref+1, st)
+		}
 	}
 	r.drain()
 	return r.sequels

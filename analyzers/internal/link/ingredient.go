@@ -27,7 +27,7 @@ func (j *judge) ingredient(o flow.Origin) (payment.Ingredient, bool) {
 		varies := kind.Unstable() && remakes(s)
 		if s.kind == payment.Retry {
 			j.path.Scopes[i].KeyVaries = j.path.Scopes[i].KeyVaries || varies
-			found.Hoisted = found.Hoisted || !varies && !s.contains(o.Location)
+			found.Hoisted = found.Hoisted || !varies && (!s.contains(o.Location) || j.memoized(o, s))
 		}
 		if varies && !j.stopped[i] {
 			remaking = append(remaking, s)
@@ -61,7 +61,7 @@ func (j *judge) instability(o flow.Origin) (payment.IngredientKind, func(scope) 
 			}
 			hook := slices.ContainsFunc(o.Instr.Edges(), func(e *program.Edge) bool { return e.Kind == program.Callback })
 			drawn := o.Instr.Op != digest.Field && o.Instr.Op != digest.Element && o.Ingredient != payment.Process && o.Ingredient != payment.Delivery
-			return hook || drawn && inside(s)
+			return hook || drawn && inside(s) && !j.memoized(o, s)
 		}
 	case flow.Counter:
 		steps := j.counts(o, inside)
@@ -71,6 +71,31 @@ func (j *judge) instability(o flow.Origin) (payment.IngredientKind, func(scope) 
 		return payment.Attempt, steps
 	}
 	return payment.Business, nil
+}
+
+// memoized reports whether o is made only while a variable that outlives the
+// attempts of a retry is empty, and is then kept in it.
+func (j *judge) memoized(o flow.Origin, retry scope) bool {
+	at := o.Instr
+	for f := o.Context(); f.Depth >= retry.frame.Depth; at, f = f.Edge.Site, f.Parent {
+		for branch := range f.Func.Controls(at.Block()) {
+			tested, empty, _ := branch.Emptiness()
+			if !empty {
+				continue
+			}
+			held := j.Trace(f, tested, nil, branch.Test, flow.Deep|flow.Presence|flow.Thorough)
+			if slices.ContainsFunc(held, func(h flow.Origin) bool { return h.Instr == o.Instr }) &&
+				!slices.ContainsFunc(held, func(h flow.Origin) bool {
+					return isEmpty(h) && h.Instr.Op != digest.Const && retry.contains(h.Location)
+				}) {
+				return true
+			}
+		}
+		if f.Parent == nil {
+			break
+		}
+	}
+	return false
 }
 
 // counts returns the scopes whose repeats see another value of a counter, or nil
@@ -94,6 +119,7 @@ func (j *judge) counts(o flow.Origin, inside func(scope) bool) func(scope) bool 
 		starts := slices.DeleteFunc(j.Trace(o.Context(), variable, nil, o.Instr, 0), func(start flow.Origin) bool { return start.Kind == flow.Made })
 		stored := slices.ContainsFunc(starts, func(start flow.Origin) bool { return start.Kind == flow.Unknown && start.Instr.Op.IsCall() })
 		lasting := root.Op == digest.Global || root.Op == digest.Param && root.Index == 0 && root.Func.Method && !stored
+		lasting = lasting || root.Op == digest.Free && slices.ContainsFunc(starts, func(start flow.Origin) bool { return start.Frame.Detached() && hasStep(start, flow.Kept) })
 		if lasting && (root.Op == digest.Global || !slices.ContainsFunc(starts, j.madeOnPath)) {
 			return func(s scope) bool { return s.kind != payment.Retry || inside(s) || o.Frame.Detached() }
 		}

@@ -96,6 +96,8 @@ func (j *judge) strayKey() (setter program.Instr, loss payment.Loss, ok bool) {
 			switch own := sends(call, params); {
 			case own && setter.Has(digest.Deferred):
 				return setter, payment.SetAfter, true
+			case f == j.frame && replaced(setter, params, j.request.params):
+				return setter, payment.SetElsewhere, true
 			case sentAfter(setter, params):
 			case own && call.Precedes(setter):
 				return setter, payment.SetAfter, true
@@ -106,6 +108,13 @@ func (j *judge) strayKey() (setter program.Instr, loss payment.Loss, ok bool) {
 	}
 	setter, ok = j.keyOnCopy()
 	return setter, payment.SetElsewhere, ok
+}
+
+// replaced reports whether, on one branch after a setter, new params take the
+// place of the keyed ones.
+func replaced(setter, keyed, sent program.Instr) bool {
+	return sent.Op == digest.Phi && slices.Contains(sent.Args, keyed.Ref) &&
+		slices.ContainsFunc(sent.Operands(), func(other program.Instr) bool { return other.Op == digest.Alloc && setter.Dominates(other) })
 }
 
 func sentAfter(setter, params program.Instr) bool {
@@ -123,7 +132,7 @@ func (j *judge) keyOnCopy() (program.Instr, bool) {
 	for helper := range j.frame.Func.Each(digest.Call) {
 		if fn := j.Program.Func(helper.Symbol()); fn != nil && sends(helper, sent) && helper.Precedes(j.call) {
 			for setter := range fn.All() {
-				if params, ok := keyTarget(setter); ok && params.Op == digest.Alloc && params.Type() == sent.Type() && !sentAfter(setter, params) {
+				if params, ok := keyTarget(setter); ok && params.Op == digest.Alloc && !sentAfter(setter, params) {
 					return setter, true
 				}
 			}

@@ -84,6 +84,8 @@ func funcName(fn *program.Func) string {
 func originName(o flow.Origin) string {
 	in := o.Instr
 	switch {
+	case o.Kind == flow.Counter && in.Class == digest.Text:
+		return "a text that grows"
 	case o.Kind == flow.Counter:
 		if name := valueName(in.Arg(0)); name != "" {
 			return "the counter " + name
@@ -99,7 +101,7 @@ func originName(o flow.Origin) string {
 		return libraryName(in.Symbol())
 	}
 	for _, e := range in.Edges() {
-		if role, ok := program.Role[catalog.Get](e); ok {
+		if role, ok := program.Role[catalog.Get](e); ok && e.Operand(role.Key).Unboxed().Op == digest.Const {
 			return fmt.Sprintf("%s(%q)", libraryName(e.Symbol), e.Operand(role.Key).Unboxed().Text())
 		}
 		if program.Is[catalog.Print](e) && o.Ingredient == payment.Process {

@@ -15,14 +15,14 @@ func repeatsAfter(sequels []guard.Sequel, outcome guard.Outcome) bool {
 	return slices.ContainsFunc(sequels, func(s guard.Sequel) bool { return s.Outcome == outcome && s.Stop.Valid() })
 }
 
-// retryLoop reports whether a loop runs t's call again when it fails, and stops
-// when it succeeds.
+// retryLoop reports whether a loop runs t's call again when it, or what follows
+// it, fails, and stops when they succeed.
 func (w *walker) retryLoop(t trip, loop *program.Loop) (scope, bool) {
 	if walksItems(t.call, loop) {
 		return scope{}, false
 	}
 	sequels := w.Sequels(t.frame, t.call, guard.Horizon{Loop: loop, Stop: []program.Instr{t.call}})
-	if !repeatsAfter(sequels, guard.Failed) {
+	if !repeatsAfter(sequels, guard.Failed) && !repeatsAfter(sequels, guard.Troubled) {
 		return scope{}, false
 	}
 	if repeatsAfter(sequels, guard.Succeeded) {
@@ -70,6 +70,11 @@ func walksItems(call program.Instr, loop *program.Loop) bool {
 			return false
 		case in.Op == digest.Element:
 			return in.Arg(1).DependsOn(counter) || counter(in.Arg(0))
+		case in.Op == digest.Phi: // a linked list
+			return counter(in) && slices.ContainsFunc(in.Operands(), func(next program.Instr) bool {
+				node, link := next.Source()
+				return node == in && link != nil && link.Kind == program.ByField
+			})
 		case in.Op == digest.Result:
 			return counter(in.Arg(0)) && in.Index == 1
 		case in.Op == digest.Receive:

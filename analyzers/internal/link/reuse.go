@@ -36,7 +36,7 @@ func (j *judge) weighReuse(c carrier, texts []flow.Text) {
 	}
 
 	inBatch := func(o flow.Origin) bool { return j.batch.contains(o.Location) }
-	sameInBatch := j.batch.loop != nil && !slices.ContainsFunc(c.origins, func(o flow.Origin) bool { return varies(o) && inBatch(o) })
+	sameInBatch := j.batch.loop != nil && !slices.ContainsFunc(c.origins, func(o flow.Origin) bool { return varies(o) && o.Kind != flow.Date && inBatch(o) })
 	repeats := !j.path.Key.Unstable() && slices.ContainsFunc(j.scopes, isRepeat)
 	if !sameInBatch && !repeats {
 		return
@@ -103,5 +103,17 @@ func precedes(first, second trip) bool {
 			b = b.Parent
 		}
 	}
-	return a != nil && a == b && first.callIn(a).Precedes(second.callIn(a))
+	return a != nil && a == b && first.callIn(a).Precedes(second.callIn(a)) && !exclusive(first.callIn(a), second.callIn(a))
+}
+
+// exclusive reports whether two calls lie behind opposite answers to one test.
+func exclusive(first, second program.Instr) bool {
+	for a := range first.Func.Controls(first.Block()) {
+		for b := range second.Func.Controls(second.Block()) {
+			if a.Holds != b.Holds && a.Test.SameSource(b.Test) {
+				return true
+			}
+		}
+	}
+	return false
 }
