@@ -64,63 +64,6 @@ func (b *builder) declare(pkg string, text ...string) {
 	b.declarations[pkg] = append(b.declarations[pkg], lines(text...))
 }
 
-func (b *builder) declareEntry(body fragment) {
-	at := place{pkg: "$billing"}.inFunction().
-		with("$ctx", "context.Context").with("$db", "*sql.DB").with("$amount", "int64").with("$api", b.clientType())
-	head := "func $Run(" + parameters(at.variables)
-	at = at.with("$order", "string")
-	switch b.scope {
-	case noScope:
-		b.declare(at.pkg, head+", $order string) error {", body(at), "}")
-	case consumer:
-		at.success = lines("$reply.WriteHeader(http.StatusOK)", "return")
-		at.failure = lines("http.Error($reply, $err.Error(), http.StatusInternalServerError)", "return")
-		b.declare(at.pkg, head+", $secret string, $reply http.ResponseWriter, $request *http.Request) {",
-			"$payload, $err := io.ReadAll($request.Body)",
-			"if $err != nil {", at.failure, "}",
-			`$event, $err := webhook.ConstructEvent($payload, $request.Header.Get("Stripe-Signature"), $secret)`,
-			"if $err != nil {", at.failure, "}",
-			"$order := $event.ID",
-			body(at), "}")
-	case transaction:
-		at.success = "return $tx.Commit()"
-		b.declare(at.pkg, head+", $order string) error {",
-			"$tx, $err := $db.BeginTx($ctx, nil)",
-			"if $err != nil {", at.failure, "}",
-			"defer $tx.Rollback()",
-			body(at.with("$tx", "*sql.Tx")), "}")
-	case ticker:
-		at.success, at.failure = "continue $ticks", lines("log.Print($err)", "continue $ticks")
-		b.declare(at.pkg, head+", $order string) {",
-			"$clock := time.NewTicker(time.Hour)",
-			"defer $clock.Stop()",
-			"$ticks:", "for {",
-			"select {", "case <-$ctx.Done():", "return", "case <-$clock.C:", "}",
-			body(at), "}", "}")
-	}
-}
-
-func (b *builder) retried(body fragment) fragment {
-	if b.retry == noRetry {
-		return body
-	}
-	body = b.movable(attemptBody, body)
-	return func(at place) string {
-		inner := at.with("$attempt", "int")
-		if b.retry == retryLoop {
-			inner.failure = lines("$last = $err", "time.Sleep(time.Second)", "continue")
-			return lines("var $last error",
-				"for $attempt := 0; $attempt < 3; $attempt++ {", body(inner), "}",
-				strings.ReplaceAll(at.failure, "$err", "$last"))
-		}
-		helper := place{success: "return nil", failure: lines("$last = $err", "time.Sleep(time.Second)", "continue")}
-		b.declare(at.pkg, "func $retry($try func(int) error) ($last error) {",
-			"for $attempt := range 3 {", b.conclude(helper, "$err := $try($attempt)"), "}",
-			"return $last", "}")
-		return b.conclude(at, lines("$err := $retry(func($attempt int) error {", body(inner.inFunction()), "})"))
-	}
-}
-
 // conclude ends the code at a place by the $err that a statement declares.
 func (b *builder) conclude(at place, statement string) string {
 	if b.inverted {

@@ -31,7 +31,7 @@ type sample struct {
 func generate(seed uint64, n int) ([]sample, tree) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	var samples []sample
-	all := tree{}
+	all := onePackage(plumbing, plumbingCode)
 	for len(samples) < n {
 		r := randomRecipe(random)
 		for _, s := range []style{{}, randomStyle(random, 1), randomStyle(random, 3), randomStyle(random, 7)} {
@@ -55,6 +55,9 @@ func TestSameMeaningSameFindings(t *testing.T) {
 	}
 
 	found := byTopFolder(dir, result.findings)
+	if shared := found[plumbing]; len(shared) > 0 {
+		t.Errorf("seed %d: findings sit in the shared plumbing:\n%s", *seed, describe(shared))
+	}
 	// The shortest failures are the easiest to read.
 	slices.SortStableFunc(samples, func(a, b sample) int { return cmp.Compare(len(a.files.String()), len(b.files.String())) })
 	failures := 0
@@ -78,7 +81,7 @@ func (s sample) complaint(dir string, findings []finding.Finding) string {
 	}
 	for _, f := range findings {
 		for _, step := range f.Trace {
-			if topFolder(dir, step.File) != s.folder {
+			if folder := topFolder(dir, step.File); folder != s.folder && folder != plumbing {
 				return fmt.Sprintf("the trace of %s leaves the program: %v", f.Rule, step)
 			}
 		}

@@ -27,15 +27,23 @@ const (
 	noScope     scopeKind = "none"
 	consumer    scopeKind = "consumer"
 	transaction scopeKind = "transaction"
+	txCallback  scopeKind = "shared transaction helper"
 	ticker      scopeKind = "ticker"
+	sleepLoop   scopeKind = "sleep loop"
 )
+
+func (s scopeKind) isTransaction() bool { return s == transaction || s == txCallback }
+func (s scopeKind) isSchedule() bool    { return s == ticker || s == sleepLoop }
 
 type retryKind string
 
 const (
-	noRetry     retryKind = "none"
-	retryLoop   retryKind = "loop"
-	retryHelper retryKind = "helper"
+	noRetry        retryKind = "none"
+	retryLoop      retryKind = "loop"
+	retryGoto      retryKind = "goto"
+	retryRecursion retryKind = "recursion"
+	retryHelper    retryKind = "helper"
+	sharedHelper   retryKind = "shared helper"
 )
 
 type callForm string
@@ -109,8 +117,8 @@ func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(f
 func randomRecipe(random *rand.Rand) recipe {
 	for {
 		r := recipe{
-			scope:   pick(random, noScope, consumer, transaction, ticker),
-			retry:   pick(random, noRetry, noRetry, retryLoop, retryHelper),
+			scope:   pick(random, noScope, noScope, consumer, consumer, transaction, txCallback, ticker, sleepLoop),
+			retry:   pick(random, noRetry, noRetry, noRetry, retryLoop, retryGoto, retryRecursion, retryHelper, sharedHelper),
 			key:     pick(random, keyKinds()...),
 			payment: pick(random, paymentKinds()...),
 			call:    pick(random, packageFunction, resourceClient, clientAPI, ownInterface),
@@ -130,7 +138,7 @@ func randomRecipe(random *rand.Rand) recipe {
 
 func (r recipe) compiles() bool {
 	hasCounter := r.retry != noRetry && !r.keyBeforeRetry
-	return (r.key.nature != counted || hasCounter) && (!r.guard.needsTransaction || r.scope == transaction)
+	return (r.key.nature != counted || hasCounter) && (!r.guard.needsTransaction || r.scope.isTransaction())
 }
 
 func (r recipe) String() string {
@@ -164,7 +172,7 @@ func (r recipe) verdict() verdict {
 	report("keyreuse", r.key.nature == constant, false)
 	report("retryclaim", retried && !hasClaim, missing || unstable && !r.keyBeforeRetry)
 	report("consumerclaim", r.scope == consumer && !hasClaim, missing || unstable)
-	report("txclaim", r.scope == transaction && !hasClaim, missing || unstable)
-	report("tickerlock", r.scope == ticker && !hasClaim && r.guard.strength != lock, missing || unstable)
+	report("txclaim", r.scope.isTransaction() && !hasClaim, missing || unstable)
+	report("tickerlock", r.scope.isSchedule() && !hasClaim && r.guard.strength != lock, missing || unstable)
 	return newVerdict(entries...)
 }

@@ -46,6 +46,10 @@ const (
 	toFunctionValue move = "function variable"
 	toStructParam   move = "struct parameter"
 	toMethod        move = "method"
+	toMethodValue   move = "method value"
+	toEmbedded      move = "embedded interface"
+	toGeneric       move = "shared generic callback"
+	toGoroutine     move = "goroutine"
 )
 
 func randomStyle(random *rand.Rand, moves int) style {
@@ -57,8 +61,8 @@ func randomStyle(random *rand.Rand, moves int) style {
 	}
 	for range moves {
 		p := pick(random, scopeBody, attemptBody, keyValue, afterKey, guardTest, afterGuard, paramsValue, stripeCall)
-		s.moves[p] = append(s.moves[p],
-			pick(random, toFunction, toPackage, toInterface, toClosure, toCallback, toFunctionValue, toStructParam, toMethod))
+		s.moves[p] = append(s.moves[p], pick(random, toFunction, toPackage, toInterface, toClosure, toCallback,
+			toFunctionValue, toStructParam, toMethod, toMethodValue, toEmbedded, toGeneric, toGoroutine))
 	}
 	return s
 }
@@ -111,28 +115,51 @@ func (b *builder) moved(moves []move, at place, results string, body fragment) s
 		return at.pkg + "." + step + arguments
 	case toFunctionValue:
 		b.declare(at.pkg, "var "+step+" = func"+signature+" {", code, "}")
-	case toInterface:
+	case toInterface, toEmbedded:
 		// Every program has a method of this name, so only the wiring tells them apart.
 		b.declare(at.pkg, "type "+step+" interface {", "$Do"+signature, "}")
 		b.declare(at.pkg, "type "+typ+" struct{}")
 		b.declare(at.pkg, "func ("+typ+") $Do"+signature+" {", code, "}")
-		b.declare(at.pkg, "func $New"+serial+"() "+step+" { return "+typ+"{} }")
+		value := typ + "{}"
+		if moves[0] == toEmbedded {
+			b.declare(at.pkg, "type $Outer"+serial+" struct{ "+step+" }")
+			value = "&$Outer" + serial + "{" + value + "}"
+		}
+		b.declare(at.pkg, "func $New"+serial+"() "+step+" { return "+value+" }")
 		return "$New" + serial + "().$Do" + arguments
 	case toClosure:
 		return lines("func() "+results+" {", code, "}()")
+	case toGeneric:
+		return lines(fmt.Sprintf("plumbing.Call%d(func() %s {", 1+strings.Count(results, ","), results), code, "})")
+	case toGoroutine:
+		names, named := "$first", "($first "+results+")"
+		if first, second, ok := strings.Cut(strings.Trim(results, "()"), ", "); ok {
+			names, named = "$first, $second", "($first "+first+", $second "+second+")"
+		}
+		return lines("func() "+named+" {", "var $group sync.WaitGroup",
+			"$group.Go(func() {", names+" = func() "+results+" {", code, "}()", "})",
+			"$group.Wait()", "return", "}()")
 	case toCallback:
-		b.declare(at.pkg, "func "+step+"($work func() "+results+") "+results+" { return $work() }")
+		b.declareRunner(at.pkg, step, results)
 		return lines(step+"(func() "+results+" {", code, "})")
 	case toStructParam:
 		literal, unpack := b.declareCarrier(at.pkg, typ, needed)
 		b.declare(at.pkg, "func "+step+"($in "+typ+") "+results+" {", unpack, code, "}")
 		return step + "(" + literal + ")"
-	case toMethod:
+	case toMethod, toMethodValue:
 		literal, unpack := b.declareCarrier(at.pkg, typ, needed)
 		b.declare(at.pkg, "func ($in *"+typ+") $Do() "+results+" {", unpack, code, "}")
+		if moves[0] == toMethodValue {
+			b.declareRunner(at.pkg, step, results)
+			return step + "((&" + literal + ").$Do)"
+		}
 		return "(&" + literal + ").$Do()"
 	}
 	return step + arguments
+}
+
+func (b *builder) declareRunner(pkg, name, results string) {
+	b.declare(pkg, "func "+name+"($work func() "+results+") "+results+" { return $work() }")
 }
 
 // declareCarrier declares a struct that holds the variables beside a random
@@ -151,6 +178,7 @@ func (b *builder) files(folder string) tree {
 	}
 	packages := slices.Sorted(maps.Keys(b.declarations))
 	known := libraries()
+	known[plumbing] = modulePath + "/" + plumbing
 	for _, pkg := range packages {
 		known[spell(pkg)] = modulePath + "/" + folder + "/" + spell(pkg)
 	}

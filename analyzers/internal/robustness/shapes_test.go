@@ -245,10 +245,6 @@ func bulk() []shape {
 	}
 }
 
-func onePackage(name, code string) tree {
-	return tree{name + "/" + name + ".go": goFile(name, code, libraries())}
-}
-
 // check runs the whole pipeline on the shape's module.
 func (s shape) check(tb testing.TB, dir string) {
 	tb.Helper()

@@ -43,4 +43,8 @@ func goFile(pkg, declarations string, known map[string]string) string {
 	return fmt.Sprintf("package %s\n\nimport (\n%s)\n\n%s\n", pkg, &imports, declarations)
 }
 
+func onePackage(name, code string) tree {
+	return tree{name + "/" + name + ".go": goFile(name, code, libraries())}
+}
+
 func lines(all ...string) string { return strings.Join(all, "\n") }
