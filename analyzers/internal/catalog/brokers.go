@@ -37,6 +37,8 @@ func brokers() []Library {
 		library("franz-go", in("github.com/twmb/franz-go/pkg/kgo",
 			typed("Record", Message{kafka}),
 			on("Client GroupTransactSession", "PollFetches PollRecords", Delivery{Noun: kafka}),
+			// The promise is handed back the record that was published.
+			on("Client GroupTransactSession", "Produce TryProduce", Callback{Func: Arg(2), Args: Arg(1)}),
 			on("Fetches", "Records RecordsAll", Delivery{Noun: kafka}),
 			on("FetchesRecordIter", "Next", Delivery{Noun: kafka}),
 			on("Fetches", "EachRecord EachPartition EachTopic", each),

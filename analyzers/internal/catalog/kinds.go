@@ -30,6 +30,7 @@ const (
 	HeadersField  = "Headers"
 	KeyHeader     = "Idempotency-Key"
 	MetadataField = "Metadata"
+	AccountField  = "StripeAccount" // each connected account has keys of its own
 )
 
 // Accumulates reports whether a method with no row adds its arguments to its
@@ -47,3 +48,14 @@ func Resets(method string) bool { return method == "Reset" }
 
 // StringMethod is the method by which a function with the Print role formats a value.
 const StringMethod = "String"
+
+// Joins reports whether a method may wait for goroutines, as those of wait groups
+// and semaphores do.
+func Joins(method string) bool { return startsWithWord(method, "Wait", "wait", "Acquire") }
+
+// Emptiness reports whether a library's field, method or variable of this name
+// tells if a value is set, and whether true, or being equal to it, means empty.
+func Emptiness(name string) (empty, ok bool) {
+	empty = name == "Nil" || name == "IsNil" || name == "IsZero"
+	return empty, empty || name == "Valid"
+}

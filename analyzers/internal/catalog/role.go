@@ -121,6 +121,9 @@ type (
 
 	// Flag marks a function that reads a stop flag or says whether work was cancelled.
 	Flag struct{}
+
+	// Raise marks a function that sets the flag that is its first operand to its last.
+	Raise struct{}
 )
 
 // Roles that make a scope.
@@ -139,10 +142,12 @@ type (
 		Rearmed  bool              // a Schedule only if the callback arms it again
 		Detached bool              // it runs later, outside its caller's scopes and guards
 		Locked   bool              // it runs under a cluster-wide lock
+		Wrapped  bool              // it runs inside the functions that its receiver was made with
 		Attempt  Operand           // the callback's parameter that counts attempts
 
 		// Options, by Name, that must reach the receiver or an argument.
 		Needs      string // for there to be a scope at all
+		Unless     string // takes the scope away
 		LockedBy   string // for Locked to hold
 		UnlockedBy string // undoes LockedBy
 	}
@@ -156,6 +161,7 @@ type (
 	Delivery struct {
 		Noun   string
 		Unless Condition // delivery is at most once
+		Parses bool      // it makes the message from bytes that it is given
 		Inside bool      // it receives nothing, but only a consumer may call it
 	}
 
@@ -218,6 +224,7 @@ type (
 	Release struct {
 		Family string
 		Name   Operand
+		If     Condition // it releases nothing otherwise
 	}
 
 	// Read marks a function or field that tells how the Statement or Acquire that

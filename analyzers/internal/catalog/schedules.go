@@ -4,14 +4,15 @@ import "github.com/chargeonce/chargeonce/analyzers/internal/payment"
 
 // Jobs are not detached, so that a leader who registers them still guards them.
 func schedulers() []Library {
-	const locker, noLocker = "distributed locker", "no distributed locker"
+	const locker, noLocker, once = "distributed locker", "no distributed locker", "one time"
+	cronJob := Callback{Func: Arg(1), Scope: payment.Schedule, Wrapped: true}
 	job := func(f Operand) Callback {
-		return Callback{Func: f, Scope: payment.Schedule, LockedBy: locker, UnlockedBy: noLocker}
+		return Callback{Func: f, Scope: payment.Schedule, Unless: once, LockedBy: locker, UnlockedBy: noLocker}
 	}
 	return []Library{
 		library("robfig/cron", in("github.com/robfig/cron",
-			on("Cron", "AddFunc", schedules(Arg(1))),
-			on("Cron", "AddJob Schedule", schedules(Arg(1)).method("Run")),
+			on("Cron", "AddFunc", cronJob),
+			on("Cron", "AddJob Schedule", cronJob.method("Run")),
 			on("Chain", "Then", Copy{From: Arg(0)}),
 		)),
 		library("gocron", in("github.com/go-co-op/gocron",
@@ -23,6 +24,7 @@ func schedulers() []Library {
 			top("WithDisabledDistributedJobLocker", Option{noLocker}),
 		), in("github.com/go-co-op/gocron/v2",
 			on("Scheduler", "Update", job(Arg(2))),
+			top("OneTimeJob", Option{once}),
 		)),
 		library("Kubernetes wait", in("k8s.io/apimachinery/pkg/util/wait",
 			top("Forever Until NonSlidingUntil JitterUntil BackoffUntil", schedules(Arg(0))),

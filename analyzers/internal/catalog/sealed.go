@@ -20,6 +20,7 @@ func (Wait) role()      {}
 func (Exit) role()      {}
 func (Fail) role()      {}
 func (Inspect) role()   {}
+func (Raise) role()     {}
 func (Flag) role()      {}
 func (Callback) role()  {}
 func (Message) role()   {}

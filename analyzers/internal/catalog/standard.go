@@ -133,6 +133,8 @@ func standard() []Library {
 				on("Int32 Int64 Uint32 Uint64", "Add", attempt()),
 				on("Bool Int32 Int64 Uint32 Uint64", "CompareAndSwap Swap", Local{}),
 				on("Bool Int32 Uint32", "Load", Flag{}),
+				top("StoreInt32 StoreUint32", Raise{}),
+				on("Bool Int32 Uint32", "Store", Raise{}),
 			),
 		),
 		library("net/http",

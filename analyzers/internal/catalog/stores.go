@@ -15,6 +15,7 @@ func redis() Library {
 		either  = payment.Claim | payment.Lock
 		streams = "Redis stream entries"
 	)
+	deletes := func(script Operand) Release { return Release{Family: "redis", If: Condition{Of: script, Text: "del"}} }
 	// A command is declared by cmdable, for the clients, and by one interface:
 	// Cmdable in v8, and one for each group of commands in v9.
 	commands := func(v8 bool) []Row {
@@ -34,6 +35,7 @@ func redis() Library {
 			command("", "Unlink", Release{Family: "redis", Name: Arg(1)}),
 			command("Hash", "HDel", Release{Family: "redis", Name: Arg(2)}),
 			command("Set", "SRem", Release{Family: "redis", Name: Arg(2)}),
+			command("Scripting", "Eval", deletes(Arg(1))),
 			command("String", "Get MGet", Lookup{}),
 			command("Generic", "Exists", Lookup{}),
 			command("Hash", "HGet HGetAll HExists", Lookup{}),
@@ -54,6 +56,8 @@ func redis() Library {
 			on("BoolCmd IntCmd", "Result Val", Read{Answer: Count}),
 			on("StatusCmd", "Result", Read{Answer: Refusal}),
 			on("baseCmd", "Err", Read{}),
+			top("NewScript", Copy{From: Arg(0)}),
+			on("Script", "Run Eval EvalSha", deletes(Receiver)),
 			on("XStreamSliceCmd XMessageSliceCmd XAutoClaimCmd", "Result Val", Copy{From: Receiver}),
 			typed("XMessage", Message{streams}),
 			on("XMessage", "ID", messageID()),

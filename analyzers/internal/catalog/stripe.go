@@ -49,7 +49,7 @@ func (c *Catalog) Write(s digest.Symbol) (Write, bool) { return Find[Write](c, s
 func (c *Catalog) Raw(s digest.Symbol) (Raw, bool) { return Find[Raw](c, s) }
 
 func stripeHelpers() []Library {
-	events := Delivery{Noun: "Stripe webhooks"}
+	events := Delivery{Noun: "Stripe webhooks", Parses: true}
 	return []Library{library("stripe-go",
 		in(stripeModule,
 			on("Params", "SetIdempotencyKey", Put{Fields: []string{"Params.IdempotencyKey"}, Value: Arg(0)}),
@@ -89,6 +89,9 @@ func addMetadata() Put { return Put{Fields: []string{"Params.Metadata"}, Key: Ar
 func (c *Catalog) stripeRole(path, owner, name string) Role {
 	if name == "AddMetadata" && strings.HasSuffix(owner, "Params") {
 		return addMetadata()
+	}
+	if name == "SetSource" && strings.HasSuffix(owner, "Params") {
+		return Put{Fields: []string{owner + ".Source"}, Value: Arg(0)}
 	}
 	resource, spelled, ok := stripeResource(path, owner)
 	if !ok || !token.IsExported(name) || isClientPart(name) {

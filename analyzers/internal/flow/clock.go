@@ -18,6 +18,9 @@ var timeOfDay = regexp.MustCompile(`15|3|4|05|5|[.,]000|[.,]999|PM|pm`)
 // timed notes when e leaves nothing of a time that is finer than a day.
 func (s *search) timed(e *program.Edge, g goal) goal {
 	if role, ok := program.Role[catalog.Ticks](e); ok {
+		if g.divisor > 0 {
+			g.mode |= Rounded
+		}
 		if g.divisor >= int64(day/role.Unit) {
 			g.mode |= coarse
 		}
@@ -30,6 +33,7 @@ func (s *search) timed(e *program.Edge, g goal) goal {
 	if !ok {
 		return g
 	}
+	g.mode |= Rounded
 	// A layout or span that is not visible is given the benefit of the doubt.
 	fine := func(o catalog.Operand, finer func(program.Instr) bool) bool {
 		return slices.ContainsFunc(s.Trace(s.frame, e.Operand(o), nil, e.Site, 0), func(o Origin) bool {

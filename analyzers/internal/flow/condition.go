@@ -8,8 +8,20 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
 )
 
-// emptiness is Branch.Emptiness, seen through a call such as strings.TrimSpace.
+// emptiness is Branch.Emptiness, seen through a call such as strings.TrimSpace,
+// and with the ways in which libraries spell it.
 func emptiness(b program.Branch) (tested program.Instr, empty, ok bool) {
+	switch test := b.Test; {
+	case test.Op == digest.Load && test.Arg(0).Op == digest.Field, test.Op == digest.Call && len(test.Args) == 1:
+		if test.Op == digest.Load {
+			test = test.Arg(0)
+		}
+		empty, ok = catalog.Emptiness(test.Symbol().Name())
+		return test.Arg(0), ok && empty == b.Holds, ok
+	case test.Is("==", "!=") && test.Arg(1).Op == digest.Load && test.Arg(1).Arg(0).Op == digest.Global && test.Arg(1).Class != digest.Error:
+		empty, _ = catalog.Emptiness(test.Arg(1).Arg(0).Symbol().Name())
+		return test.Arg(0), test.Is("==") == b.Holds, empty
+	}
 	tested, empty, ok = b.Emptiness()
 	if ok && tested.Op == digest.Call && tested.Library() != nil && len(tested.Args) == 1 && tested.Arg(0).Class == digest.Text {
 		tested = tested.Arg(0)
@@ -53,6 +65,9 @@ func (s *search) crossed(branch program.Branch, value program.Instr, g goal) (go
 		return g.with(filled), true // the "ok" of a lookup or assertion is the same test
 	}
 	if !ok {
+		if endsSwitch(branch) {
+			g.mode |= filled
+		}
 		return g, s.mayHold(branch)
 	}
 	if !empty {
@@ -66,6 +81,19 @@ func (s *search) crossed(branch program.Branch, value program.Instr, g goal) (go
 		return g.after(Step{Kind: Omitted, Instr: branch.Test, Cause: origins[i].Trail}), true
 	}
 	return g.with(filled), len(origins) == 0 || slices.ContainsFunc(origins, mayBeEmpty)
+}
+
+// endsSwitch reports whether a branch is taken when an enumeration matches none of
+// several cases. The switch is taken to be exhaustive.
+func endsSwitch(branch program.Branch) bool {
+	misses := func(b program.Branch) bool { return !b.Holds && b.Test.Is("==") && b.Test.Arg(1).Op == digest.Const }
+	if !misses(branch) || branch.Test.Arg(0).Type() == "" {
+		return false
+	}
+	for earlier := range branch.Test.Func.Controls(branch.From) {
+		return misses(earlier) && earlier.Test.Arg(0) == branch.Test.Arg(0)
+	}
+	return false
 }
 
 func mayBeEmpty(o Origin) bool {
@@ -97,13 +125,14 @@ func (s *search) mayRun(block program.Block) bool {
 // which the context gives the other value.
 func (s *search) mayHold(branch program.Branch) bool {
 	tested, holds := branch.Test, func(o Origin) bool { return o.Kind == Literal }
-	if test := branch.Test; test.Is("==", "!=") && test.Arg(1).Op == digest.Const && !test.Arg(1).IsZero() {
+	if test := branch.Test; test.Is("==", "!=") && test.Arg(1).Op == digest.Const {
 		tested = test.Arg(0)
 		holds = func(o Origin) bool {
-			return (o.Kind == Literal && o.Instr.Text() == test.Arg(1).Text()) == test.Is("==")
+			equal := o.Kind == Literal && o.Instr.Text() == test.Arg(1).Text() || o.Kind == Empty && test.Arg(1).IsZero()
+			return equal == test.Is("==")
 		}
 	}
-	if tested.Op != digest.Param && tested.Op != digest.Load {
+	if tested.Op != digest.Param && tested.Op != digest.Load || tested.Class > digest.Text {
 		return true
 	}
 	origins := s.start(s.frame, query{value: tested.Ref, at: endOf(branch.From)})

@@ -47,6 +47,14 @@ func (f *Frame) Repeats(e *program.Edge) bool {
 	return taken == maxNesting
 }
 
+// Receive returns the instruction at which a channel hands f its value, or none.
+func (f *Frame) Receive() program.Instr {
+	if f.Edge == nil || f.Edge.Kind != program.Handoff {
+		return program.Instr{}
+	}
+	return f.Edge.Via
+}
+
 // Detached reports whether f lies on no path: it is the context of a constructor
 // or initializer that was found through the field or variable that it sets.
 func (f *Frame) Detached() bool { return f.detached }

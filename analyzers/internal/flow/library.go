@@ -57,6 +57,10 @@ func (s *search) libraryResult(e *program.Edge, result program.Instr, g goal) {
 	if g.mode&Derived == 0 || program.Is[catalog.Option](e) {
 		s.emit(Made, call, g)
 	}
+	if g.mode&Deep != 0 && result.Class < digest.Pointer && !program.Is[catalog.Print](e) &&
+		!slices.ContainsFunc(e.Inputs(), func(input program.Instr) bool { return input.Op != digest.Const }) {
+		s.emit(Unknown, call, g.derived(call)) // from constants alone, it can only be fetching something
+	}
 	if program.Is[catalog.Sort](e) {
 		g.mode |= sorted
 	}

@@ -21,8 +21,9 @@ type frameKey[K comparable] struct {
 }
 
 type funcKey[K comparable] struct {
-	fn  *program.Func
-	key K
+	fn      *program.Func
+	receive program.Instr // at which a handoff enters it, if one does
+	key     K
 }
 
 type edgeKey[K comparable] struct {
@@ -49,7 +50,7 @@ func (m *Memo[K, V]) Do(t *Tracer, f *Frame, key K, recursive V, compute func() 
 	if m.exact == nil {
 		m.exact, m.shared, m.running = map[frameKey[K]]memoEntry[V]{}, map[funcKey[K]][]memoEntry[V]{}, map[edgeKey[K]]int{}
 	}
-	here, anywhere := frameKey[K]{f, key}, funcKey[K]{f.Func, key}
+	here, anywhere := frameKey[K]{f, key}, funcKey[K]{f.Func, f.Receive(), key}
 	if entry, ok := m.exact[here]; ok {
 		t.use(entry.needs...)
 		return entry.value

@@ -84,6 +84,9 @@ type identity struct {
 }
 
 func (o *Origin) identity() identity {
+	if o.Kind == Literal && o.Mode&Derived != 0 {
+		return identity{kind: Literal} // which constant it is changes nothing, and would tell every route apart
+	}
 	return identity{o.Instr.Instr, o.Anchor().Instr, o.Part, o.Mode, o.Kind}
 }
 

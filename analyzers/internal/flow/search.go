@@ -139,7 +139,7 @@ func (s *search) follow(v program.Instr, g goal) {
 		}
 		v, g.path = outer, path
 	}
-	if unrolled(g.path) {
+	if unrolled(g.path, g.mode) {
 		s.emit(Unknown, v, g.part(nil))
 		return
 	}
@@ -171,8 +171,12 @@ func (s *search) queue(t task) {
 }
 
 // unrolled reports whether path has gone round a recursive type or closure
-// twice. Following it further finds nothing new, and never ends.
-func unrolled(path *program.Path) bool {
+// twice, or four times if Thorough. Following it further would never end.
+func unrolled(path *program.Path, mode Mode) bool {
+	turns := maxNesting
+	if mode&Thorough != 0 {
+		turns *= 2
+	}
 	const maxAnonymous = 8 // steps with no owner, as in "type T []T"
 	for ; path.Length() > maxNesting; path = path.Rest {
 		again := 0
@@ -181,7 +185,7 @@ func unrolled(path *program.Path) bool {
 				again++
 			}
 		}
-		if again >= maxAnonymous || again >= maxNesting && path.Owner != "" {
+		if again >= maxAnonymous || again >= turns && path.Owner != "" {
 			return true
 		}
 	}

@@ -27,11 +27,11 @@ const (
 
 // Texts returns what the part path of v may read when at runs in f.
 func (t *Tracer) Texts(f *Frame, v program.Instr, path *program.Path, at program.Instr) []Text {
-	return (&speller{Tracer: t}).all(t.Trace(f, v, path, at, 0))
+	return t.Spell(t.Trace(f, v, path, at, 0))
 }
 
-// Spell returns what a value from o may read.
-func (t *Tracer) Spell(o Origin) []Text { return (&speller{Tracer: t}).all([]Origin{o}) }
+// Spell returns what a value from one of the origins may read.
+func (t *Tracer) Spell(origins []Origin) []Text { return (&speller{Tracer: t}).all(origins) }
 
 type speller struct {
 	*Tracer

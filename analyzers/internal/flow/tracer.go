@@ -28,6 +28,8 @@ const (
 	Derived
 	// Behind marks one whose value was overwritten with the struct around it.
 	Behind
+	// Rounded marks a time that is cut to some grain, on which replicas can agree.
+	Rounded
 
 	filled   // the value is known, or taken, not to be empty
 	coarse   // a time has been cut to a day or more

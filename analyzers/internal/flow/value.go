@@ -109,6 +109,7 @@ func (s *search) zero(v program.Instr, g goal) {
 	case path == nil:
 		s.emit(Empty, v, g)
 	case path.Kind == program.ByCapture:
+	case g.mode&Presence != 0 && throughNil(v, path):
 	case path.Kind == program.ByField && path.Owner != "" && v.Class == digest.Struct && v.Type() != "" && v.Type() != path.Owner:
 		// Another type that the same interface may hold.
 	case path.Kind == program.ByField && v.Class != digest.Struct && v.Op != digest.Const:
@@ -116,6 +117,18 @@ func (s *search) zero(v program.Instr, g goal) {
 	case v.Op == digest.Const && g.mode&(Deep|Presence) == 0, path.Kind == program.ByField, path.Kind == program.ByFold, path.Kind == program.ByKey && v.Class == digest.Map:
 		s.emit(Empty, v, g)
 	}
+}
+
+// throughNil reports whether reading a part of a zero value would panic.
+func throughNil(v program.Instr, path *program.Path) bool {
+	pointer := v.Op == digest.Const && v.Class == digest.Pointer
+	for ; path != nil; path = path.Rest {
+		if pointer && path.Kind == program.ByField && path.Owner != "" {
+			return true
+		}
+		pointer = path.Class == digest.Pointer
+	}
+	return false
 }
 
 func (s *search) elements(list program.Instr, g goal) {
@@ -220,7 +233,7 @@ func carries(operand, v program.Instr) bool {
 			return user == operand || (user.Op == digest.Phi || user.Class == digest.Text && user.Is("+")) && reaches(user)
 		})
 	}
-	return (operand.Op == digest.Phi || operand.Op == digest.Load) && reaches(v)
+	return (operand.Op == digest.Phi && len(v.Loops()) > 0 || operand.Op == digest.Load) && reaches(v)
 }
 
 func (s *search) phi(v program.Instr, g goal) {
@@ -235,6 +248,9 @@ func (s *search) phi(v program.Instr, g goal) {
 				next.mode |= folded
 			}
 		}
+		if value.IsZero() && v.Class == digest.Text && slices.ContainsFunc(v.Loops(), func(l *program.Loop) bool { return l.Head == block }) {
+			next.mode |= filled // a loop that builds a text is taken to run
+		}
 		if branch, ok := v.Func.Branch(pred, block); ok {
 			next, feasible = s.crossed(branch, value, next)
 		} else {
@@ -247,7 +263,7 @@ func (s *search) phi(v program.Instr, g goal) {
 }
 
 func (s *search) received(v program.Instr, g goal) {
-	if e := s.frame.Edge; e != nil && e.Kind == program.Handoff && e.Via == v {
+	if s.frame.Receive() == v {
 		s.ask(Received, g)
 		return
 	}

@@ -82,7 +82,7 @@ func (s *Simulator) Action(f *flow.Frame, e *program.Edge) *Action {
 	} else if role, ok := program.Role[catalog.Acquire](e); ok && (role.If.Of == 0 || s.Holds(f, e, role.If)) {
 		a.Effect, a.Kind, a.family, a.answer = Acquire, role.Kind, role.Family, role.Answer
 		a.label = s.label(f, e, role.Name)
-	} else if role, ok := program.Role[catalog.Release](e); ok {
+	} else if role, ok := program.Role[catalog.Release](e); ok && (role.If.Of == 0 || s.Holds(f, e, role.If)) {
 		a.Effect, a.family, a.label = Release, role.Family, s.label(f, e, role.Name)
 	} else if role, ok := program.Role[catalog.End](e); ok {
 		a.Effect, a.handle = Rollback, s.handle(f, e, e.Receiver())
@@ -151,42 +151,9 @@ func (s *Simulator) statement(f *flow.Frame, a *Action, role catalog.Statement) 
 	case sqltext.Rollback:
 		a.Effect, a.handle.someTx = Rollback, true
 	}
-	if a.Effect == Acquire {
+	if a.Effect == Acquire || a.Effect == Begin {
 		a.handle = s.handle(f, a.Call, through)
 	}
-}
-
-// A handle is what is known of the connection that a call runs on.
-type handle struct {
-	sources []program.Instr // the calls and parameters that it may come from
-	begun   bool            // one of them begins a transaction
-	someTx  bool            // it is a transaction, but which is not known
-	pooled  bool
-}
-
-func (s *Simulator) handle(f *flow.Frame, e *program.Edge, v program.Instr) handle {
-	var h handle
-	kinds := []catalog.HandleKind{s.handleKind(e.Symbol.Owner())}
-	for _, o := range s.builtFrom(f, v, e.Site, nil) {
-		source := o.Instr.Library()
-		callback, _ := program.Role[catalog.Callback](source)
-		pins, _ := program.Role[catalog.Handle](source)
-		h.sources = append(h.sources, o.Instr)
-		h.begun = h.begun || program.Is[catalog.Begin](source) || callback.Scope == payment.Transaction
-		kinds = append(kinds, pins.Kind)
-		if o.Part == nil && o.Kind != flow.Empty {
-			kinds = append(kinds, s.handleKind(o.Instr.Type()))
-		}
-	}
-	inTx := slices.Contains(kinds, catalog.Transaction)
-	h.someTx = inTx && !h.begun
-	h.pooled = slices.Contains(kinds, catalog.Pool) && !slices.Contains(kinds, catalog.Connection) && !inTx && !h.begun
-	return h
-}
-
-func (s *Simulator) handleKind(t digest.Symbol) catalog.HandleKind {
-	role, _ := catalog.Find[catalog.Handle](s.Program.Catalog, t)
-	return role.Kind
 }
 
 // Name describes the action for a message.

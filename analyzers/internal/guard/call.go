@@ -51,6 +51,8 @@ func (r *runner) matters(e *program.Edge, st state) bool {
 		return true
 	case e.Kind != program.Direct || len(e.Func.Instrs) > maxHelper:
 		return false
+	case e.Site.Class == digest.Bool && r.readsLeaderFlag(e.Func):
+		return true
 	}
 	informed := func(arg program.Instr) bool {
 		f := st.facts.of(arg)
@@ -64,7 +66,7 @@ func (fs facts) disturbed(call program.Instr) facts {
 	if len(fs) == 0 {
 		return fs
 	}
-	for _, result := range results(call) {
+	for _, result := range call.Results() {
 		fs = fs.set(result, fact{})
 	}
 	for _, arg := range (&program.Edge{Site: call}).Inputs() {
@@ -82,20 +84,9 @@ func runsClosure(call program.Instr) bool {
 	return slices.ContainsFunc(call.Operands(), func(arg program.Instr) bool { return arg.Class == digest.Function })
 }
 
-// results returns the values that a call yields, in order.
-func results(call program.Instr) []program.Instr {
-	switch call.Class {
-	case digest.Void:
-		return nil
-	case digest.Tuple:
-		return slices.DeleteFunc(call.Users(), func(user program.Instr) bool { return user.Op != digest.Result })
-	}
-	return []program.Instr{call}
-}
-
 // errorOf returns the error that a call yields, or none.
 func errorOf(call program.Instr) program.Instr {
-	if all := results(call); len(all) > 0 && call.Has(digest.Fallible) {
+	if all := call.Results(); len(all) > 0 && call.Has(digest.Fallible) {
 		return all[len(all)-1]
 	}
 	return program.Instr{}
@@ -176,7 +167,7 @@ func returnedTo(e *program.Edge, b binding) (slot, bool) {
 		}
 		return slot{}, false
 	}
-	all, i := results(e.Site), int(firstResult-b.root)
+	all, i := e.Site.Results(), int(firstResult-b.root)
 	if e.Kind == program.Callback { // a library hands back its callback's last results
 		for ret := range e.Func.Each(digest.Return) {
 			if i += len(all) - len(ret.Args); i < 0 || i >= len(all) || all[i].Class != ret.Arg(int(firstResult-b.root)).Class {

@@ -88,13 +88,22 @@ func (h History) then(e Event) History {
 	h = slices.DeleteFunc(h, func(old Event) bool {
 		return old.Instr == e.Instr && old.Anchor() == e.Anchor() && old.Frame == e.Frame
 	})
+	if e.Untold && h.count(e) == maxUntold {
+		oldest := slices.IndexFunc(h, func(old Event) bool { return old.alike(&e) })
+		h = slices.Delete(h, oldest, oldest+1)
+	}
 	return append(h, e)
 }
+
+// maxUntold is how many plain inserts a history keeps: the latest. Only a caller
+// can still make one a claim, and it is handed fewer.
+const maxUntold = 2 * maxAlike
 
 // transaction returns the index of the Began that an action runs in, or -1.
 func (h History) transaction(a *Action) int {
 	for i, e := range slices.Backward(h) {
-		if e.Kind == Began && (slices.Contains(a.handle.sources, e.Instr) || a.handle.someTx && e.Open()) {
+		if e.Kind == Began && slices.Contains(a.handle.sources, e.Instr) ||
+			e.Open() && (a.handle.someTx || a.handle.sameConnection(e.Action.handle)) {
 			return i
 		}
 	}

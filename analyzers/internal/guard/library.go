@@ -56,7 +56,7 @@ func (r *runner) pay(call program.Instr, st state) []state {
 // show a verdict.
 func (fs facts) told(call program.Instr, of fact, answer catalog.Answer, into []program.Instr) facts {
 	fallible := call.Has(digest.Fallible)
-	for _, result := range results(call) {
+	for _, result := range call.Results() {
 		f := of.read(answer, result.Class)
 		if !fallible && (len(into) > 0 || answer == catalog.Refusal) { // the result is a handle that holds the error
 			f = of.read(catalog.Later, result.Class)
@@ -91,7 +91,7 @@ func (r *runner) act(a *Action, st state) []state {
 	switch a.Effect {
 	case Acquire:
 		answer, loses := contest(a)
-		if loses == undecided && len(results(call)) == 0 && !r.Program.Catalog.IsDeclared(a.Call.Symbol) && a.Call.Unseen {
+		if loses == undecided && len(call.Results()) == 0 && !r.Program.Catalog.IsDeclared(a.Call.Symbol) && a.Call.Unseen {
 			return nil // its name says lock, but no result gates anything
 		}
 		event.Untold = answer == catalog.Violation || a.Statement.Kind == sqltext.Insert
@@ -130,7 +130,7 @@ func (r *runner) act(a *Action, st state) []state {
 // contest returns how an acquisition answers, and the best that a competitor
 // can get: lost if it gets no error, failed if it does, undecided if it waits.
 func contest(a *Action) (catalog.Answer, verdict) {
-	all := results(a.Call.Site)
+	all := a.Call.Site.Results()
 	switch kind := a.Statement.Kind; {
 	case kind == sqltext.Insert, kind == sqltext.WaitLock:
 		return a.answer, failed
@@ -207,7 +207,7 @@ func constructs(e *program.Edge) bool {
 }
 
 func inspected(e *program.Edge, err fact, before, after facts) facts {
-	all := results(e.Site)
+	all := e.Site.Results()
 	if len(all) == 0 {
 		return after
 	}

@@ -92,7 +92,10 @@ func (r *runner) execute(block program.Block, from digest.Ref, states ...state) 
 			}
 			r.out.before[ref] = before
 		}
+		flag, elects := r.leaderFlag(in)
 		switch {
+		case elects && !r.mode.payments:
+			states = r.elect(in, flag, states)
 		case r.goals != nil && (in.Op == digest.Return || in.Op == digest.Unwind):
 		case in.Op == digest.Return:
 			r.leave(in, states)

@@ -16,7 +16,7 @@ type Sighting struct {
 
 // Read reports whether the code looks at more of the action's outcome than its error.
 func (a Sighting) Read() bool {
-	all := results(a.Instr)
+	all := a.Instr.Results()
 	return len(all) == 1 || len(all) > 1 && len(all[0].Users()) > 0
 }
 

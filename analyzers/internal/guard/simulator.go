@@ -32,6 +32,9 @@ type Simulator struct {
 	statements map[string]sqltext.Statement
 	live       map[program.Instr]*liveness
 	telling    map[*program.Func]bool
+
+	raises      map[digest.Symbol][]program.Instr
+	leaderFlags map[digest.Symbol]bool
 }
 
 // New returns a Simulator for the ways to the given Stripe writes.
@@ -45,6 +48,9 @@ func New(t *flow.Tracer, writes []*program.Edge) *Simulator {
 		statements: map[string]sqltext.Statement{},
 		live:       map[program.Instr]*liveness{},
 		telling:    map[*program.Func]bool{},
+
+		raises:      atomicWrites(t.Program),
+		leaderFlags: map[digest.Symbol]bool{},
 	}
 	for _, e := range writes {
 		s.writes[e] = true

@@ -20,9 +20,10 @@ type appraisal struct {
 }
 
 type flaws struct {
-	void    bool // competitors never collide on it
-	brief   bool // it expires within a day, or is released on any error
-	deleted bool // it is deleted when the work ends, and so is a lock
+	void     bool // competitors never collide on it
+	brief    bool // it expires within a day, or is released on any error
+	deleted  bool // it is deleted when the work ends, and so is a lock
+	outlived bool // it is released while a goroutine does the work
 }
 
 type appraisalKey struct {
@@ -38,17 +39,32 @@ func (w *walker) appraise(t trip, e guard.Event) appraisal {
 		return a
 	}
 	a.unstable, a.void = w.neverCollides(e)
-	if e.Action.Kind&payment.Claim != 0 {
+	if detaches := key.call.Has(digest.Go) && !awaited(key.call); detaches || e.Action.Kind&payment.Claim != 0 {
 		sequels := w.Sequels(e.Frame, key.call, guard.Horizon{Stop: []program.Instr{e.Anchor()}, Held: e.Action})
 		released := func(outcome guard.Outcome) bool {
 			return slices.ContainsFunc(sequels, func(s guard.Sequel) bool { return s.Outcome == outcome }) &&
 				!slices.ContainsFunc(sequels, func(s guard.Sequel) bool { return s.Outcome == outcome && !s.Released })
 		}
 		a.deleted = e.Action.Kind&payment.Lock != 0 && released(guard.Succeeded)
+		a.outlived = a.deleted && detaches
 		a.brief = released(guard.Failed) || w.expiresSoon(e)
 	}
 	w.appraisals[key] = a
 	return a
+}
+
+// awaited reports whether the function that starts a goroutine may wait for it:
+// whether it goes on to use a channel, or to wait for a group.
+func awaited(start program.Instr) bool {
+	for in := range start.Func.All() {
+		if in == start || !start.Precedes(in) && !in.Has(digest.Deferred) {
+			continue
+		}
+		if in.Op == digest.Receive || in.Op == digest.Send || in.Op.IsCall() && catalog.Joins(in.Symbol().Name()) {
+			return true
+		}
+	}
+	return false
 }
 
 // identity returns the values that competitors for a guard must agree on, and

@@ -78,8 +78,8 @@ func (w *walker) delivery(f *flow.Frame, in program.Instr) (noun string, ok bool
 		return role.Noun, !role.Inside && (role.Unless.Of == 0 || !w.Holds(f, call, role.Unless))
 	}
 	if call != nil && call.Unseen {
-		for _, result := range append(in.Users(), in) {
-			if noun, ok := messageNoun(result); ok && (result == in || result.Op == digest.Result) {
+		for _, result := range in.Results() {
+			if noun, ok := messageNoun(result); ok {
 				return noun, true
 			}
 		}
@@ -104,54 +104,4 @@ func (w *walker) channelDelivery(f *flow.Frame, receive program.Instr) (noun str
 	}
 	noun, ok = messageNoun(receive)
 	return noun, ok && !known
-}
-
-// receipts returns a consumer scope for what follows each receipt of a message
-// in t's function.
-func (w *walker) receipts(t trip) []scope {
-	var scopes []scope
-	for in := range t.frame.Func.All() {
-		if in.Op != digest.Receive && !in.Op.IsCall() {
-			continue
-		}
-		values := slices.DeleteFunc(append(in.Users(), in), func(v program.Instr) bool { return v != in && v.Op != digest.Result })
-		if in.Op.IsCall() && slices.ContainsFunc(values, func(v program.Instr) bool { return v.Class == digest.Chan }) {
-			continue // nothing is delivered until it is received from
-		}
-		noun, ok := w.delivery(t.frame, in)
-		if !ok && slices.ContainsFunc(in.Edges(), func(e *program.Edge) bool { return e.Kind == program.Direct && w.delivering[e.Func] }) {
-			noun, ok = w.returnsDelivery(t.frame, in, values)
-		}
-		if ok {
-			scopes = append(scopes, scope{
-				region: region{frame: t.frame, from: in},
-				kind:   payment.Consumer,
-				opener: in,
-				note:   funcName(t.frame.Func) + " consumes " + noun,
-			})
-		}
-	}
-	return scopes
-}
-
-// returnsDelivery reports whether a wrapper's results are made from a message
-// that it has received.
-func (w *walker) returnsDelivery(f *flow.Frame, call program.Instr, results []program.Instr) (noun string, ok bool) {
-	for _, result := range results {
-		if result.Class < digest.Text || result.Class == digest.Tuple || result.Class == digest.Error || result.Class == digest.Function {
-			continue
-		}
-		for _, o := range w.Trace(f, result, nil, result, flow.Deep) {
-			if o.Frame == f && o.Below != nil && o.Anchor() == call && o.Instr.Class != digest.Chan && !returnsChannel(o.Instr) {
-				if noun, ok := w.delivery(o.Context(), o.Instr); ok {
-					return noun, true
-				}
-			}
-		}
-	}
-	return "", false
-}
-
-func returnsChannel(call program.Instr) bool {
-	return slices.ContainsFunc(call.Users(), func(v program.Instr) bool { return v.Op == digest.Result && v.Class == digest.Chan })
 }

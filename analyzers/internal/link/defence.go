@@ -20,14 +20,18 @@ func (j *judge) weighGuards() {
 			continue
 		}
 		a, g := j.appraise(j.trip, e), j.guard(e.Location, e.Action)
+		// A name for this hour keeps out the other replicas, though not a later repeat.
+		slot := a.void && a.unstable.Ingredient == payment.Clock && a.unstable.Mode&flow.Rounded != 0 && e.Action.Kind&payment.Lock != 0
 		if why := j.fault(e, a); why != "" {
-			j.miss(g, e.Action.Kind, why)
-			continue
+			if j.miss(g, e.Action.Kind, why); !slot {
+				continue
+			}
 		}
 		if e.Action.Kind&payment.Lock != 0 && (j.path.Lock == nil || j.path.Lock.Pooled) {
 			j.path.Lock = &g
 		}
 		switch {
+		case slot:
 		case a.deleted:
 			j.miss(g, payment.Claim, "is deleted when the work ends, which makes it a lock")
 		case e.Action.Kind&payment.Claim != 0:
@@ -69,6 +73,8 @@ func (j *judge) fault(e guard.Event, a appraisal) string {
 		return "is taken on a value from " + originName(a.unstable) + ", so it never conflicts"
 	case a.void:
 		return "is taken on a value that is new each time, so it never conflicts"
+	case a.outlived:
+		return "is released while the goroutine that pays is still running"
 	case e.Action.Kind == payment.Claim && e.Tx.Valid():
 		return "is in a transaction that is still open, so a rollback erases it"
 	case e.Action.NeedsTx() && !e.Tx.Valid():

@@ -83,7 +83,11 @@ func (j *judge) memoized(o flow.Origin, retry scope) bool {
 			if !empty {
 				continue
 			}
-			held := j.Trace(f, tested, nil, branch.Test, flow.Deep|flow.Presence|flow.Thorough)
+			context := f
+			if f.Func == retry.frame.Func { // o may be an earlier attempt's, seen through the closure
+				context = retry.frame
+			}
+			held := j.Trace(context, tested, nil, branch.Test, flow.Deep|flow.Presence|flow.Thorough)
 			if slices.ContainsFunc(held, func(h flow.Origin) bool { return h.Instr == o.Instr }) &&
 				!slices.ContainsFunc(held, func(h flow.Origin) bool {
 					return isEmpty(h) && h.Instr.Op != digest.Const && retry.contains(h.Location)

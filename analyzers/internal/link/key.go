@@ -100,17 +100,7 @@ func (j *judge) weighKey() {
 
 // spell returns what the key may read, leaving out the ways on which there is none.
 func (j *judge) spell(c carrier) []flow.Text {
-	var texts []flow.Text
-	for _, o := range c.origins {
-		if o.Mode&flow.Derived == 0 && !isEmpty(o) {
-			for _, text := range j.Spell(o) {
-				if !slices.ContainsFunc(texts, text.Equal) {
-					texts = append(texts, text)
-				}
-			}
-		}
-	}
-	return texts
+	return j.Spell(slices.DeleteFunc(slices.Clone(c.origins), func(o flow.Origin) bool { return o.Mode&flow.Derived != 0 || isEmpty(o) }))
 }
 
 // handedOn returns where a value is set as the key or, if it is passed down to

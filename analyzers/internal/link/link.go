@@ -9,10 +9,7 @@ package link
 import (
 	"context"
 	"fmt"
-	"path"
-	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
@@ -48,16 +45,33 @@ const (
 // Link returns the paths on which pkgs write to Stripe, in a fixed order. If ctx
 // ends first, the result is incomplete.
 func Link(ctx context.Context, pkgs []*digest.Package, opts Options) (result Result) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			result.Faults = append(result.Faults, fmt.Errorf("internal error while linking: %v (%s)", fault, panicSite()))
+	fault := attempt(func() { result = link(ctx, pkgs, opts) })
+	if fault == nil {
+		return result
+	}
+	// Leave out the packages that fail by themselves too, and name them.
+	var faults []error
+	sound := slices.DeleteFunc(slices.Clone(pkgs), func(pkg *digest.Package) bool {
+		alone := attempt(func() { link(ctx, []*digest.Package{pkg}, opts) })
+		if alone != nil {
+			faults = append(faults, fmt.Errorf("skipped %s: internal error while linking: %w", pkg.Path, alone))
 		}
-	}()
+		return alone != nil
+	})
+	if len(faults) == 0 {
+		return Result{Faults: []error{fmt.Errorf("internal error while linking: %w", fault)}}
+	}
+	result = Link(ctx, sound, opts)
+	result.Faults = append(faults, result.Faults...)
+	return result
+}
+
+func link(ctx context.Context, pkgs []*digest.Package, opts Options) Result {
 	p := program.New(pkgs, opts.Catalog, opts.Whole)
 	writes := judgedWrites(flow.NewTracer(ctx, p, maxSteps))
 	paying := program.Reaching(writes)
 	if len(paying) == 0 {
-		return result
+		return Result{}
 	}
 	funcs := slices.DeleteFunc(slices.Clone(p.Funcs), func(fn *program.Func) bool { return !paying[fn] })
 
@@ -100,7 +114,7 @@ func called(fn *program.Func, by func(*program.Edge) bool) bool {
 // every dynamic call that might reach them is seen to go elsewhere.
 func (w *walker) survey(entries, funcs []*program.Func) map[*program.Func]bool {
 	for _, w.entry = range entries {
-		w.pays(flow.Root(w.entry))
+		_ = attempt(func() { w.pays(flow.Root(w.entry)) }) // the walk meets a fault again, and tells of it
 	}
 	found := map[*program.Func]bool{}
 	for _, fn := range funcs {
@@ -140,15 +154,13 @@ func (w *walker) walkRest(funcs []*program.Func, writes []*program.Edge) {
 }
 
 func (w *walker) walkFrom(fn *program.Func) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			w.result.Faults = append(w.result.Faults, fmt.Errorf("%s: internal error on the paths from %s: %v (%s)",
-				fn.Symbol.Package(), funcName(fn), fault, panicSite()))
-		}
-	}()
 	w.entry = fn
-	if root := flow.Root(fn); w.pays(root) {
-		w.visit(trip{frame: root})
+	if fault := attempt(func() {
+		if root := flow.Root(fn); w.pays(root) {
+			w.visit(trip{frame: root})
+		}
+	}); fault != nil {
+		w.result.Faults = append(w.result.Faults, fmt.Errorf("%s: internal error on the paths from %s: %w", fn.Symbol.Package(), funcName(fn), fault))
 	}
 }
 
@@ -169,19 +181,4 @@ func (w *walker) limits(funcs []*program.Func) []finding.Step {
 		}
 	}
 	return limits
-}
-
-// panicSite names the functions that a panic came from, for a bug report. It
-// must be called by the deferred function that recovers.
-func panicSite() string {
-	var pcs [8]uintptr
-	var names []string
-	frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs[:])])
-	for more := true; more && len(names) < 3; {
-		var frame runtime.Frame
-		if frame, more = frames.Next(); !strings.HasPrefix(frame.Function, "runtime.") {
-			names = append(names, fmt.Sprintf("%s:%d", path.Base(frame.Function), frame.Line))
-		}
-	}
-	return "in " + strings.Join(names, " from ")
 }

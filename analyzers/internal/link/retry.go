@@ -18,8 +18,14 @@ func repeatsAfter(sequels []guard.Sequel, outcome guard.Outcome) bool {
 // retryLoop reports whether a loop runs t's call again when it, or what follows
 // it, fails, and stops when they succeed.
 func (w *walker) retryLoop(t trip, loop *program.Loop) (scope, bool) {
+	retry := scope{
+		region: region{frame: t.frame, loop: loop},
+		kind:   payment.Retry,
+		opener: loopStart(loop),
+		note:   funcName(t.frame.Func) + " tries again in a loop until it succeeds",
+	}
 	if walksItems(t.call, loop) {
-		return scope{}, false
+		return retry, keepsFailures(t.call, loop)
 	}
 	sequels := w.Sequels(t.frame, t.call, guard.Horizon{Loop: loop, Stop: []program.Instr{t.call}})
 	if !repeatsAfter(sequels, guard.Failed) && !repeatsAfter(sequels, guard.Troubled) {
@@ -36,12 +42,7 @@ func (w *walker) retryLoop(t trip, loop *program.Loop) (scope, bool) {
 			return scope{}, false
 		}
 	}
-	return scope{
-		region: region{frame: t.frame, loop: loop},
-		kind:   payment.Retry,
-		opener: loopStart(loop),
-		note:   funcName(t.frame.Func) + " tries again in a loop until it succeeds",
-	}, true
+	return retry, true
 }
 
 // loopStart returns the loop's instruction that comes first in the source.
@@ -56,47 +57,6 @@ func loopStart(loop *program.Loop) program.Instr {
 		return loop.Func.Instr(loop.Func.Start(loop.Head))
 	}
 	return first
-}
-
-// walksItems reports whether each pass of a loop gives the call another element
-// of a list, such as another card. A table of delays or timeouts is no such list.
-func walksItems(call program.Instr, loop *program.Loop) bool {
-	counter := func(in program.Instr) bool {
-		return (in.Op == digest.Phi || in.Op == digest.Next) && in.Block() == loop.Head
-	}
-	return call.DependsOn(func(in program.Instr) bool {
-		switch {
-		case !loop.Contains(in) || in.Class == digest.Number:
-			return false
-		case in.Op == digest.Element:
-			return in.Arg(1).DependsOn(counter) || counter(in.Arg(0))
-		case in.Op == digest.Phi: // a linked list
-			return counter(in) && slices.ContainsFunc(in.Operands(), func(next program.Instr) bool {
-				node, link := next.Source()
-				return node == in && link != nil && link.Kind == program.ByField
-			})
-		case in.Op == digest.Result:
-			return counter(in.Arg(0)) && in.Index == 1
-		case in.Op == digest.Receive:
-			return !in.Has(digest.Signal) && !catalog.IsTime(in.Type())
-		}
-		return in.Op.IsCall() && advances(in, loop)
-	})
-}
-
-// advances reports whether a call reads the iterator that a loop's condition moves on.
-func advances(call program.Instr, loop *program.Loop) bool {
-	if len(call.Args) == 0 || call.Library() == nil {
-		return false
-	}
-	iterator, _ := call.Arg(0).Source()
-	return slices.ContainsFunc(loop.Exits(), func(exit program.Branch) bool {
-		if exit.From != loop.Head || !exit.Test.Op.IsCall() || len(exit.Test.Args) != 1 || exit.Test == call {
-			return false
-		}
-		moved, _ := exit.Test.Arg(0).Source()
-		return moved == iterator
-	})
 }
 
 // maxCycle is how many calls a function may take to come back to itself.

@@ -1,9 +1,11 @@
 package link
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
@@ -26,35 +28,61 @@ func (j *judge) weighReuse(c carrier, texts []flow.Text) {
 	add := func(kind payment.ReuseKind, cause program.Instr, name string) {
 		j.path.Key.Reuses = append(j.path.Key.Reuses, payment.Reuse{Site: j.site(cause), Kind: kind, Name: name, At: at.Position()})
 	}
-	varies := func(o flow.Origin) bool { return o.Kind != flow.Literal && o.Kind != flow.Made }
-	if !slices.ContainsFunc(c.origins, func(o flow.Origin) bool { return varies(o) || o.Frame.Detached() }) {
+	if !slices.ContainsFunc(c.origins, func(o flow.Origin) bool { return !isConstant(o) }) {
 		add(payment.ConstantKey, at, "")
 		return
 	}
 	if len(texts) == 1 {
 		j.sent = append(j.sent, sentKey{j, texts[0], at})
 	}
-
-	inBatch := func(o flow.Origin) bool { return j.batch.contains(o.Location) }
-	sameInBatch := j.batch.loop != nil && !slices.ContainsFunc(c.origins, func(o flow.Origin) bool { return varies(o) && o.Kind != flow.Date && inBatch(o) })
-	repeats := !j.path.Key.Unstable() && slices.ContainsFunc(j.scopes, isRepeat)
-	if !sameInBatch && !repeats {
-		return
-	}
-	params := j.Trace(j.frame, j.request.params, nil, j.call, flow.Deep)
-	if sameInBatch && slices.ContainsFunc(params, func(o flow.Origin) bool { return o.Kind == flow.Item && inBatch(o) }) {
+	if j.sameInBatch(c) {
 		add(payment.SameInLoop, loopStart(j.batch.loop), "")
 	}
-	if o, ok := j.changingParam(params, c); ok && repeats {
+	if j.path.Key.Unstable() || !slices.ContainsFunc(j.scopes, isRepeat) {
+		return
+	}
+	if o, ok := j.changingParam(c); ok {
 		at, _ = handedOn(o.Trail.Steps(), j.call)
 		add(payment.ChangingParams, o.Instr, originName(o))
 	}
 }
 
+// isConstant reports whether o is the same in every run. Reflection may write to
+// an exported variable or field, whatever the code stores in it.
+func isConstant(o flow.Origin) bool {
+	return (o.Kind == flow.Literal || o.Kind == flow.Made) && (!o.Frame.Detached() || slices.ContainsFunc(o.Trail.Steps(), func(s flow.Step) bool {
+		return s.Kind == flow.Kept && s.Instr.Op == digest.Store && !token.IsExported(s.Instr.Arg(0).Holder().Symbol().Name())
+	}))
+}
+
+// sameInBatch reports whether the passes of a loop send one account different
+// params under one key.
+func (j *judge) sameInBatch(key carrier) bool {
+	if j.batch.loop == nil {
+		return false
+	}
+	varies := func(o flow.Origin) bool {
+		// An entry varies only if its container does, which has origins of its own.
+		entry := o.Kind == flow.Unknown && program.Is[catalog.Get](o.Instr.Library()) && o.Instr.Arg(len(o.Instr.Args)-1).Op == digest.Const
+		return o.Kind != flow.Literal && o.Kind != flow.Made && o.Kind != flow.Date && !isEmpty(o) && !entry && j.batch.contains(o.Location)
+	}
+	part := func(names ...string) []flow.Origin {
+		return j.Trace(j.frame, j.request.params, j.Program.Fields(nil, names...), j.call, flow.Deep)
+	}
+	if slices.ContainsFunc(key.origins, varies) || slices.ContainsFunc(part(catalog.ParamsField, catalog.AccountField), varies) {
+		return false
+	}
+	return slices.ContainsFunc(part(), func(o flow.Origin) bool {
+		loaded := o.Kind == flow.Unknown && o.Frame == j.batch.frame && o.Anchor().Op.IsCall() && walksItems(o.Anchor(), j.batch.loop)
+		return (o.Kind == flow.Item || loaded) && varies(o)
+	})
+}
+
 func isRepeat(s scope) bool { return s.kind == payment.Retry || s.kind == payment.Consumer }
 
 // changingParam finds a value in the request's body that a repeat makes anew.
-func (j *judge) changingParam(params []flow.Origin, key carrier) (flow.Origin, bool) {
+func (j *judge) changingParam(key carrier) (flow.Origin, bool) {
+	params := j.Trace(j.frame, j.request.params, nil, j.call, flow.Deep)
 	headers := j.Trace(j.frame, j.request.params, j.Program.Fields(nil, catalog.ParamsField, catalog.HeadersField), j.call, flow.Deep)
 	for _, o := range params {
 		same := func(other flow.Origin) bool { return other.Instr == o.Instr }
@@ -110,7 +138,9 @@ func precedes(first, second trip) bool {
 func exclusive(first, second program.Instr) bool {
 	for a := range first.Func.Controls(first.Block()) {
 		for b := range second.Func.Controls(second.Block()) {
-			if a.Holds != b.Holds && a.Test.SameSource(b.Test) {
+			equals := func(c program.Branch) bool { return c.Holds && c.Test.Is("==") && c.Test.Arg(1).Op == digest.Const }
+			if a.Holds != b.Holds && a.Test.SameSource(b.Test) ||
+				equals(a) && equals(b) && a.Test.Arg(0).SameSource(b.Test.Arg(0)) && a.Test.Arg(1).Text() != b.Test.Arg(1).Text() {
 				return true
 			}
 		}

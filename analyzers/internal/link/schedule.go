@@ -13,7 +13,7 @@ import (
 // scheduleLoop reports whether a loop around t's call is driven by the clock and
 // ends only when it is cancelled or breaks down.
 func (w *walker) scheduleLoop(t trip, loop *program.Loop) (scope, bool) {
-	if slices.ContainsFunc(loop.Exits(), func(exit program.Branch) bool { return !w.cancels(exit, loop) }) {
+	if slices.ContainsFunc(loop.Exits(), func(exit program.Branch) bool { return !w.cancels(exit, loop) && !w.neverTaken(t, exit) }) {
 		return scope{}, false
 	}
 	var driver program.Instr
@@ -31,6 +31,16 @@ func (w *walker) scheduleLoop(t trip, loop *program.Loop) (scope, bool) {
 		opener: driver,
 		note:   funcName(t.frame.Func) + " runs on a timer, in every replica",
 	}, driver.Valid()
+}
+
+// neverTaken reports whether a way out of a loop waits for t's call to return
+// false, which it never does: an iterator whose body has no break.
+func (w *walker) neverTaken(t trip, exit program.Branch) bool {
+	return exit.Test == t.call && !exit.Holds && !slices.ContainsFunc(w.Targets(t.frame, t.call), func(e *program.Edge) bool {
+		return e.Func == nil || slices.ContainsFunc(slices.Collect(e.Func.Each(digest.Return)), func(ret program.Instr) bool {
+			return ret.Arg(0).Op != digest.Const || ret.Arg(0).IsZero()
+		})
+	})
 }
 
 // maxWrapping is how many helpers deep a sleep or a test for cancellation may lie.
@@ -89,7 +99,7 @@ func onError(block program.Block, loop *program.Loop) program.Instr {
 func (w *walker) cancels(exit program.Branch, loop *program.Loop) bool {
 	test := exit.Test
 	switch {
-	case onError(exit.From, loop).Valid():
+	case test.Op == digest.Const, onError(exit.From, loop).Valid():
 		return true
 	case test.Op == digest.Select:
 		return !exit.Holds || !catalog.IsTime(test.Arg(0).Type())

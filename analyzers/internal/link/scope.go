@@ -85,7 +85,13 @@ func (t trip) only(kinds ...payment.ScopeKind) trip {
 
 // handedOff keeps what goes with a value over a channel: its trigger and its
 // guards, but not the sender's retries and transactions.
-func (t trip) handedOff() trip { return t.only(payment.Consumer, payment.Schedule) }
+// A signal carries no message, and can only pass on a tick.
+func (t trip) handedOff(receive program.Instr) trip {
+	if receive.Has(digest.Signal) {
+		return t.only(payment.Schedule)
+	}
+	return t.only(payment.Consumer, payment.Schedule)
+}
 
 // withTransactions makes the transaction scopes those that are open in t's history.
 func (t trip) withTransactions() trip {
@@ -104,56 +110,6 @@ func (t trip) withTransactions() trip {
 		}
 	}
 	return t
-}
-
-// calledBack adds what the library that runs t's frame puts around it.
-func (w *walker) calledBack(t trip, e *program.Edge) trip {
-	role, _ := program.Role[catalog.Callback](e.Runner)
-	caller := t.frame.Parent
-	switch {
-	case role.Detached:
-		t = trip{frame: t.frame}
-	case role.Scope == payment.Schedule && !role.Rearmed:
-		t = t.only() // it outlives the code that registers it
-	}
-	acquire, _ := program.Role[catalog.Acquire](e.Runner)
-	if role.Locked || acquire.Kind == payment.Lock ||
-		w.configured(caller, e.Runner, role.LockedBy) && !w.configured(caller, e.Runner, role.UnlockedBy) {
-		t.history = t.history.Then(guard.History{guard.Locking(e.Runner)}.In(caller)...)
-	}
-	if role.Scope == 0 || role.Needs != "" && !w.configured(caller, e.Runner, role.Needs) || role.Rearmed && !rearms(e) {
-		return t
-	}
-
-	s := scope{region: region{frame: t.frame}, kind: role.Scope, opener: e.Site, runner: e.Runner, rearmed: role.Rearmed}
-	who := libraryName(e.Runner.Symbol) + " runs " + funcName(e.Func)
-	if role.Reruns {
-		retry := s
-		retry.kind, retry.note = payment.Retry, who+" again after a conflict"
-		t = t.within(retry)
-	}
-	switch s.kind {
-	case payment.Retry:
-		s.note = who + " again when it fails"
-	case payment.Consumer:
-		s.note = who + " at least once for each message or job"
-	case payment.Schedule:
-		s.note = who + " on a schedule"
-	case payment.Transaction:
-		s.note, s.began = who+" in a transaction", e.Site
-		t.history = t.history.Then(guard.History{guard.Opening(e.Site)}.In(caller)...)
-	}
-	return t.within(s)
-}
-
-// configured reports whether the named option reaches a library call.
-func (w *walker) configured(f *flow.Frame, call *program.Edge, option string) bool {
-	return option != "" && slices.ContainsFunc(call.Inputs(), func(input program.Instr) bool {
-		return slices.ContainsFunc(w.Trace(f, input, nil, call.Site, flow.Deep), func(o flow.Origin) bool {
-			role, _ := program.Role[catalog.Option](o.Instr.Library())
-			return role.Name == option
-		})
-	})
 }
 
 // entered adds the scopes that a function's own signature or directive shows.
@@ -202,68 +158,4 @@ func (w *walker) foreignTransaction(t trip, param program.Instr) (program.Instr,
 		}
 	}
 	return program.Instr{}, false
-}
-
-// maxPlumbing is how many calls a helper may make before it runs what it was handed.
-const maxPlumbing = 5
-
-// placeScopes decides the line to change for each scope, as t takes e. It is
-// the call in the scope's own function, unless that function is plumbing that
-// runs what it was handed: then it is where that is handed in.
-func (w *walker) placeScopes(t trip, e *program.Edge) trip {
-	fn := t.frame.Func
-	if fn.Synthetic {
-		return t
-	}
-	for i := range t.scopes { // withTransactions has made the slice t's own
-		s := &t.scopes[i]
-		if s.settled {
-			continue
-		}
-		if !s.at.Valid() {
-			s.at = t.call
-		}
-		own := s.at.Func
-		if t.call.Op == digest.Apply && e.Func != nil && (fn == own || e.Symbol.Package() != own.Symbol.Package()) {
-			if handed, ok := w.handedIn(t, e, s.region); ok {
-				s.at, s.settled = handed, true
-				continue
-			}
-		}
-		s.settled = e.Func == nil || e.On != "" || e.Symbol.Package() != own.Symbol.Package() || t.frame.Depth-s.frame.Depth >= maxPlumbing
-	}
-	return t
-}
-
-// handedIn returns the call that passes e's target into a region from outside.
-func (w *walker) handedIn(t trip, e *program.Edge, r region) (program.Instr, bool) {
-	for _, o := range w.Trace(t.frame, e.Via, nil, t.call, 0) {
-		if o.Kind != flow.Function || o.Instr.Symbol() != e.Symbol || o.Frame.Depth >= r.frame.Depth && !o.Frame.Detached() && o.Below == nil {
-			continue
-		}
-		for _, step := range o.Trail.Steps() {
-			if step.Kind == flow.Entered || step.Kind == flow.Kept {
-				return step.Instr, step.Kind == flow.Entered && isPlain(step)
-			}
-		}
-	}
-	return program.Instr{}, false
-}
-
-// isPlain reports whether a value enters a function as an ordinary argument.
-func isPlain(step flow.Step) bool {
-	return step.Param >= 0 && (step.Param > 0 || !step.Edge.Func.Method)
-}
-
-func (j *judge) describeScopes() {
-	for i, s := range j.scopes {
-		if !s.at.Valid() {
-			s.at = j.call
-		}
-		out := &j.path.Scopes[i]
-		out.Site = payment.Site{Position: s.opener.Position(), ID: s.kind.String() + " " + j.site(s.at).ID}
-		out.Kind, out.Note, out.At = s.kind, s.note, s.at.Position()
-		out.Route = j.route(&s)
-		out.Inspects = s.kind == payment.Retry && j.inspects(s)
-	}
 }

@@ -158,7 +158,7 @@ func (w *walker) take(t trip, e *program.Edge) {
 		case program.Callback:
 			next = w.calledBack(next, e)
 		case program.Handoff:
-			if next = next.handedOff(); len(next.scopes) == 0 || e.Via.Has(digest.Signal) {
+			if next = next.handedOff(e.Via); len(next.scopes) == 0 {
 				continue
 			}
 		}
@@ -167,20 +167,17 @@ func (w *walker) take(t trip, e *program.Edge) {
 }
 
 // around adds what surrounds t's call within its own function.
-func (w *walker) around(t trip, receipts []scope) trip {
-	if e := t.frame.Edge; e != nil && e.Kind == program.Handoff && !(after(e.Via, t.call) && uses(t.call, e.Via)) {
-		t.scopes, t.history = nil, nil // the call has nothing to do with what was handed over
+func (w *walker) around(t trip, receipts []receipt) trip {
+	if receive := t.frame.Receive(); receive.Valid() && !servesHandoff(t.call, receive) {
+		t.scopes, t.history = nil, nil
 	}
-	consumes := false
-	if i := slices.IndexFunc(receipts, func(s scope) bool { return after(s.opener, t.call) }); i >= 0 {
-		t, consumes = t.within(receipts[i]), true
-	}
+	t, consumes := t.received(receipts)
 	if retry, ok := w.recursion(t); ok {
 		t.scopes = slices.DeleteFunc(slices.Clone(t.scopes), func(s scope) bool { return s.rearmed || s.recursive && s.frame.Func == t.frame.Func })
 		t = t.within(retry)
 	}
 	for _, loop := range t.call.Loops() {
-		polls := consumes && slices.ContainsFunc(receipts, func(s scope) bool { return loop.Contains(s.opener) })
+		polls := consumes && slices.ContainsFunc(receipts, func(r receipt) bool { return loop.Contains(r.Instr) })
 		if retry, ok := w.retryLoop(t, loop); ok {
 			t = t.within(retry)
 		} else if schedule, ok := w.scheduleLoop(t, loop); ok && !polls {
@@ -191,6 +188,20 @@ func (w *walker) around(t trip, receipts []scope) trip {
 	}
 	t.finishes = w.finishedAfter(t)
 	return t
+}
+
+// servesHandoff reports whether a call works on what a receive yields, or is in
+// a loop that a signal wakes.
+func servesHandoff(call, receive program.Instr) bool {
+	if receive.Has(digest.Signal) {
+		return after(receive, call) && len(receive.Loops()) > 0 && inSameLoop(receive, call)
+	}
+	return receive.Reaches(call) && uses(call, receive)
+}
+
+// inSameLoop reports whether in is inside every loop that first is.
+func inSameLoop(first, in program.Instr) bool {
+	return !slices.ContainsFunc(first.Loops(), func(l *program.Loop) bool { return !l.Contains(in) })
 }
 
 // uses reports whether a call's arguments come from v.

@@ -19,7 +19,8 @@ type graph struct {
 	enter     []int // a dominator's [enter, leave] holds those of its subjects
 	leave     []int
 	loops     []*Loop
-	ancestors map[Block]BlockSet
+	ancestors map[Block]BlockSet // for Reaches
+	earlier   map[Block]BlockSet // for Precedes
 }
 
 // A BlockSet is a set of one function's blocks.
@@ -51,7 +52,7 @@ func (f *Func) Flood(s BlockSet, from ...Block) {
 
 func (f *Func) flow() *graph {
 	if f.graph == nil {
-		f.graph = &graph{ancestors: map[Block]BlockSet{}}
+		f.graph = &graph{ancestors: map[Block]BlockSet{}, earlier: map[Block]BlockSet{}}
 		f.graph.number(f)
 		f.graph.dominate(f)
 		f.graph.findLoops(f)
@@ -171,8 +172,21 @@ func (in Instr) Reaches(later Instr) bool {
 	return g.ancestors[b].Has(a)
 }
 
-// Precedes is Reaches within one pass of any loop.
+// Precedes is Reaches within one pass of the loops around later.
 func (in Instr) Precedes(later Instr) bool {
-	a, b := in.Block(), later.Block()
-	return (a == b && in.Ref < later.Ref || in.Func.Rank(a) < in.Func.Rank(b)) && in.Reaches(later)
+	f, a, b := in.Func, in.Block(), later.Block()
+	if a == b {
+		return in.Ref < later.Ref
+	}
+	g := f.flow()
+	if g.earlier[b] == nil {
+		g.earlier[b] = f.NewBlockSet()
+		from := []Block{b}
+		for _, loop := range later.Loops() {
+			g.earlier[b].Add(loop.Head) // so that the flood does not go round
+			from = append(from, slices.DeleteFunc(slices.Clone(f.Blocks[loop.Head].Preds), loop.Has)...)
+		}
+		f.Flood(g.earlier[b], from...)
+	}
+	return g.earlier[b].Has(a)
 }

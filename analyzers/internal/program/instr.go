@@ -167,6 +167,17 @@ func (in Instr) Users() []Instr {
 	return f.instrs(f.users[in.Ref])
 }
 
+// Results returns the values that a call yields, in order.
+func (in Instr) Results() []Instr {
+	switch in.Class {
+	case digest.Void:
+		return nil
+	case digest.Tuple:
+		return slices.DeleteFunc(in.Users(), func(user Instr) bool { return user.Op != digest.Result })
+	}
+	return []Instr{in}
+}
+
 // DependsOn reports whether in is computed, within its function, from a value
 // that satisfies want. It follows operands and whatever is written into them,
 // without regard to order, so it errs towards true.
@@ -178,7 +189,9 @@ func (in Instr) DependsOn(want func(Instr) bool) bool {
 			switch user.Op {
 			case digest.Store:
 				return user.Arg(0) == addr && visit(user.Arg(1))
-			case digest.Field, digest.Element, digest.Same, digest.Box, digest.List:
+			case digest.Element:
+				return user.Arg(0) == addr && (written(user) || addr.Class == digest.Map && visit(user.Arg(1)))
+			case digest.Field, digest.Same, digest.Box, digest.List:
 				return (user.Op == digest.List || user.Arg(0) == addr) && written(user)
 			}
 			return user.Op.IsCall() && user != in && visit(user)

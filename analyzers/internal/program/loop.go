@@ -72,6 +72,3 @@ func (l *Loop) Exits() []Branch {
 	}
 	return exits
 }
-
-// Ordinal counts the loops of its function that come before l.
-func (l *Loop) Ordinal() int { return slices.Index(l.Func.flow().loops, l) }

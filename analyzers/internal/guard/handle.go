@@ -1,0 +1,51 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+)
+
+// A handle is what is known of the connection that a call runs on.
+type handle struct {
+	sources []program.Instr // the calls and parameters that it may come from
+	parts   []*program.Path // of each source
+	begun   bool            // one of them begins a transaction
+	someTx  bool            // it is a transaction, but which is not known
+	pooled  bool
+	pinned  bool // it is one connection, and so is in whatever transaction is open on that
+}
+
+func (s *Simulator) handle(f *flow.Frame, e *program.Edge, v program.Instr) handle {
+	var h handle
+	kinds := []catalog.HandleKind{s.handleKind(e.Symbol.Owner())}
+	for _, o := range s.builtFrom(f, v, e.Site, nil) {
+		source := o.Instr.Library()
+		callback, _ := program.Role[catalog.Callback](source)
+		pins, _ := program.Role[catalog.Handle](source)
+		h.sources, h.parts = append(h.sources, o.Instr), append(h.parts, o.Part)
+		h.begun = h.begun || program.Is[catalog.Begin](source) || callback.Scope == payment.Transaction
+		kinds = append(kinds, pins.Kind)
+		if o.Part == nil && o.Kind != flow.Empty {
+			kinds = append(kinds, s.handleKind(o.Instr.Type()))
+		}
+	}
+	inTx := slices.Contains(kinds, catalog.Transaction)
+	h.someTx = inTx && !h.begun
+	h.pinned = slices.Contains(kinds, catalog.Connection)
+	h.pooled = slices.Contains(kinds, catalog.Pool) && !h.pinned && !inTx && !h.begun
+	return h
+}
+
+func (h handle) sameConnection(other handle) bool {
+	return h.pinned && other.pinned && slices.Equal(h.sources, other.sources) && slices.Equal(h.parts, other.parts)
+}
+
+func (s *Simulator) handleKind(t digest.Symbol) catalog.HandleKind {
+	role, _ := catalog.Find[catalog.Handle](s.Program.Catalog, t)
+	return role.Kind
+}
