@@ -40,7 +40,7 @@ Flags of a check:
   -version              print the version
 
 Flags of an audit:
-  -all                  also list the Stripe writes that move no money
+  -all                  also list keyed or unconfirmed writes that move no money
 
 Rules:
 ` + ruleList() + `

@@ -32,7 +32,7 @@ func check(path *payment.Path, _ rule.Settings) []finding.Finding {
 		Guards: payment.Claim | payment.Lock,
 		Lacks:  "runs on a schedule with no lock or claim",
 		Harm:   "each replica pays",
-		Risk:   "a run after the key's 24 hours pays again",
+		Risk:   "replicas race for each payment, and a run after the key's 24 hours pays again",
 		Fix:    "hold a cluster-wide lock around the run, or claim each payment first",
 	}.Check(path)
 }

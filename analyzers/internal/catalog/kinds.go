@@ -1,6 +1,11 @@
 package catalog
 
-import "github.com/chargeonce/chargeonce/analyzers/internal/digest"
+import (
+	"path"
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+)
 
 // IsContext reports whether t is the type that carries cancellation and request values.
 func IsContext(t digest.Symbol) bool { return t == "context:Context" }
@@ -12,6 +17,13 @@ func IsTime(t digest.Symbol) bool { return t == "time:Time" }
 // double, as gomock, mockery, testify and counterfeiter make them.
 func IsMockMethod(name string) bool {
 	return name == "EXPECT" || name == "AssertExpectations" || name == "Invocations"
+}
+
+// IsDouble reports whether the name of a type or its package marks it as a test
+// double that was written by hand.
+func IsDouble(t digest.Symbol) bool {
+	return startsWithWord(t.Name(), "Fake", "fake", "Mock", "mock", "Stub", "stub") ||
+		slices.Contains([]string{"fake", "fakes", "mock", "mocks", "testutil", "testutils"}, path.Base(t.Package()))
 }
 
 // IsDuration reports whether t is the type of delays and timeouts.

@@ -68,6 +68,8 @@ func (c *Catalog) Named(method string) (role Role, ok bool) {
 	switch {
 	case startsWithWord(name, "Unlock", "Release", "Unclaim", "Unreserve", "Resign"):
 		return Release{Family: namedFamily}, true
+	case startsWithWord(name, "With", "Run", "Do") && hasWord(name, "Lock", "Locked", "Exclusive", "Exclusively"):
+		return Callback{Func: Every, Locked: true}, true
 	case startsWithWord(name, "Claim", "Reserve"),
 		startsWithWord(name, "Insert", "Create", "Put", "Set", "Add", "Save", "Store", "Record", "Mark") &&
 			hasWord(name, "IfAbsent", "IfNotExists", "IfNotExist", "IfNew", "IfMissing", "Once", "NX"):

@@ -118,6 +118,7 @@ const (
 	Chosen                       // a Receive or Send that is a case of a select
 	Signal                       // a Receive whose element type is the empty struct
 	Wired                        // the value may be or hold a function, interface or channel, other than in a field
+	Channels                     // it is or holds a channel, likewise
 	Anything                     // a Box whose interface has no methods
 	Address                      // a Box that fmt prints with a memory address in it
 	Partial                      // a Same that takes part of a slice or string, up to Index if that is a constant

@@ -97,9 +97,7 @@ func (t *translator) emit(instr digest.Instr, typ types.Type, args ...ssa.Value)
 	if typ != nil {
 		s := t.shape(typ)
 		instr.Class, instr.Type = s.class, t.intern(string(s.name))
-		if s.wired {
-			instr.Flags |= digest.Wired
-		}
+		instr.Flags |= s.flags
 	}
 	for _, arg := range args {
 		t.operands = append(t.operands, operand{ref, len(instr.Args), arg})

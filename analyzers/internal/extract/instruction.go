@@ -33,7 +33,7 @@ func (t *translator) instruction(instr ssa.Instruction) {
 	case *ssa.Extract:
 		t.component(instr)
 	case ssa.Value:
-		if same := unchanged(instr); same != nil {
+		if same := t.unchanged(instr); same != nil {
 			t.aliases[instr] = same
 		} else {
 			t.refs[instr] = t.value(instr, pos)
@@ -53,8 +53,12 @@ func declaredType(addr ssa.Value) types.Type {
 }
 
 // unchanged returns the operand that v is, as far as linking can tell, or nil.
-func unchanged(v ssa.Value) ssa.Value {
+func (t *translator) unchanged(v ssa.Value) ssa.Value {
 	switch v := v.(type) {
+	case *ssa.UnOp:
+		if variable, ok := v.X.(*ssa.Alloc); ok && t.skipped[variable] { // see simplify
+			return variable
+		}
 	case *ssa.Convert:
 		return v.X
 	case *ssa.MultiConvert:

@@ -21,7 +21,7 @@ const maxTypeDepth = 8
 type shape struct {
 	class digest.Class
 	name  digest.Symbol
-	wired bool
+	flags digest.Flags
 }
 
 func (x *extractor) shape(t types.Type) shape {
@@ -38,8 +38,10 @@ func shapeOf(t types.Type) shape {
 	for range maxTypeDepth {
 		s.name = cmp.Or(s.name, typeSymbol(t))
 		switch classOf(t) {
-		case digest.Function, digest.Dynamic, digest.Chan:
-			s.wired = true
+		case digest.Function, digest.Dynamic:
+			s.flags |= digest.Wired
+		case digest.Chan:
+			s.flags |= digest.Wired | digest.Channels
 		case digest.Map: // a table of messages or transactions is not one of them
 			s.name = cmp.Or(s.name, ":map")
 		}

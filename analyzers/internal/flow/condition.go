@@ -58,7 +58,7 @@ func (s *search) chosen(block program.Block, value program.Instr, g goal) (goal,
 // visible caller leaves the text empty.
 func (s *search) crossed(branch program.Branch, value program.Instr, g goal) (goal, bool) {
 	if g.mode&Presence == 0 {
-		return g, true
+		return g, g.mode&Types == 0 || s.mayBeNil(branch)
 	}
 	tested, empty, ok := emptiness(branch)
 	if test := branch.Test; test.Op == digest.Result && !test.Arg(0).Op.IsCall() && !branch.Holds {
@@ -111,14 +111,25 @@ func mayBeEmpty(o Origin) bool {
 	return true
 }
 
-// mayRun rules out a block behind a branch that mayHold rules out.
-func (s *search) mayRun(block program.Block) bool {
+// mayRun rules out a block behind a branch that the context rules out.
+func (s *search) mayRun(block program.Block, mode Mode) bool {
 	for branch := range s.frame.Func.Controls(block) {
-		if !s.mayHold(branch) {
+		if mode&Presence != 0 && !s.mayHold(branch) || mode&Types != 0 && !s.mayBeNil(branch) {
 			return false
 		}
 	}
 	return true
+}
+
+// mayBeNil rules out the branch that gives a default to an interface value which
+// the context has set.
+func (s *search) mayBeNil(branch program.Branch) bool {
+	tested, empty, _ := branch.Emptiness()
+	if !empty || tested.Class != digest.Dynamic {
+		return true
+	}
+	origins := s.start(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: Types}})
+	return len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool { return o.Kind != Concrete || o.Frame.detached })
 }
 
 // mayHold rules out a branch on a flag, or on a comparison with a constant, to

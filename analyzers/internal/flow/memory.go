@@ -75,6 +75,9 @@ type cursor struct {
 func (s *search) recall(t task) {
 	var writes []write
 	for _, w := range s.writesTo(t.root) {
+		if _, ok := program.Overlaps(w.path, t.path); ok {
+			w.path = s.resolve(w.path)
+		}
 		if overlap, ok := program.Overlaps(w.path, t.path); ok && w.matters(overlap, t.mode) {
 			writes = append(writes, w)
 		}
@@ -102,7 +105,7 @@ func (s *search) recall(t task) {
 		// writes is in the order of the code. Find the last one before the cursor.
 		last, _ := slices.BinarySearchFunc(writes, c.next, func(w write, next digest.Ref) int { return int(w.instr.Ref - next) })
 		if last > 0 && writes[last-1].instr.Ref >= from {
-			if c.mode&Presence != 0 && !s.mayRun(c.block) {
+			if c.mode&(Presence|Types) != 0 && !s.mayRun(c.block, c.mode) {
 				continue
 			}
 			for i := last - 1; i >= 0 && writes[i].instr == writes[last-1].instr; i-- {

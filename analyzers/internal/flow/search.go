@@ -101,6 +101,9 @@ func (g goal) derived(in program.Instr) goal {
 }
 
 func (s *search) emit(kind Kind, in program.Instr, g goal) {
+	if kind == Empty && g.mode&Derived != 0 && in.Op == digest.Alloc && g.path == nil {
+		kind = Unknown // a variable that looks unset may be set through an alias
+	}
 	if (kind != Empty || g.mode&(filled|Derived) == 0) && (kind == Counter || g.mode&deciding == 0) {
 		s.out.origins.add(Origin{Kind: kind, Location: Location{Instr: in}, Part: g.path, Mode: g.mode, Trail: g.trail})
 	}
@@ -143,7 +146,24 @@ func (s *search) follow(v program.Instr, g goal) {
 		s.emit(Unknown, v, g.part(nil))
 		return
 	}
-	s.queue(task{root: v, before: g.at, goal: g})
+	s.queue(task{root: v, before: g.at, goal: g.part(s.resolve(g.path))})
+}
+
+// resolve replaces each key in a path that is a parameter by the constant that
+// the context passes for it, if there is one.
+func (s *search) resolve(path *program.Path) *program.Path {
+	if !path.Any(func(step program.Selector) bool { return step.Kind == program.ByValue }) {
+		return path
+	}
+	step := path.Selector
+	if step.Kind == program.ByValue {
+		if key := s.frame.Func.Instr(step.Index); key.Op == digest.Param && key.Class == digest.Text {
+			if constant, ok := s.entry(key, key); ok {
+				step = constant
+			}
+		}
+	}
+	return s.Program.Path(step, s.resolve(path.Rest))
 }
 
 type taskKey struct {

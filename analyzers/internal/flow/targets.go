@@ -41,6 +41,22 @@ func (t *Tracer) Targets(f *Frame, site program.Instr) []*program.Edge {
 	})
 }
 
+// FitsCase rules out a site in the case of a type switch for a type that the value
+// cannot have in f's context.
+func (t *Tracer) FitsCase(f *Frame, site program.Instr) bool {
+	for branch := range f.Func.Controls(site.Block()) {
+		if branch.Test.Op != digest.Result || !branch.Holds {
+			continue
+		}
+		if asserted := branch.Test.Arg(0); asserted.Op == digest.Same && (asserted.Class == digest.Struct || asserted.Class == digest.Pointer) {
+			if held := t.held(f, asserted.Arg(0), asserted, true); len(held) > 0 && !held[asserted.Type()] {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // stacksDecorators reports whether e would make a third decorator in a row. Where
 // the wiring does not show their order, every order is possible, and two deep is
 // enough to see each with each.

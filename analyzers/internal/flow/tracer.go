@@ -146,6 +146,7 @@ const maxFanIn = 6
 func (t *Tracer) weary() bool { return t.budget < t.floor }
 
 func (t *Tracer) trace(f *Frame, q query) []Origin {
+	q.path = t.Program.Portable(q.path)
 	s := t.summarize(f, q, &summary{})
 	var found originSet
 	for _, o := range s.origins.list {

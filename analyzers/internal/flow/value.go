@@ -270,7 +270,7 @@ func (s *search) received(v program.Instr, g goal) {
 	senders := s.Program.Senders(v)
 	if len(senders) > 0 {
 		for _, e := range senders {
-			s.kept(e.Site, e.Site.Arg(1), want{s.Program.Portable(g.path), g.mode, g.divisor}, &s.out.origins)
+			s.kept(e.Site, e.Site.Arg(1), g.want, &s.out.origins)
 		}
 	} else if catalog.IsTime(v.Type()) {
 		s.ingredient(payment.Clock, v, g)

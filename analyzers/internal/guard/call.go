@@ -192,10 +192,11 @@ func (r *runner) record(st state, e Event) state {
 	return st
 }
 
-// callbacks runs the functions that a library runs before it returns their error.
+// callbacks runs the functions that a library runs before it returns, or starts
+// for its caller to wait for.
 func (r *runner) callbacks(e *program.Edge, targets []*program.Edge, st, after state) []state {
 	role, _ := program.Role[catalog.Callback](e)
-	if !e.Site.Has(digest.Fallible) || role.Detached || role.Scope == payment.Consumer || role.Scope == payment.Schedule {
+	if !e.Site.Has(digest.Fallible) && (r.mode.payments || role.Scope != 0) || role.Detached || role.Scope == payment.Consumer || role.Scope == payment.Schedule {
 		return nil
 	}
 	transacts := role.Scope == payment.Transaction && !r.mode.payments

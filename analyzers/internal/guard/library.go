@@ -103,6 +103,10 @@ func (r *runner) act(a *Action, st state) []state {
 			states = append(states, turnsOut(failed, answer, st))
 		}
 		return states
+	case Save:
+		if event.Action = a.lease(st.history); event.Action != nil {
+			return []state{turnsOut(won, a.answer, r.record(st, event))}
+		}
 	case Release:
 		event.Kind = Released
 		return []state{r.record(st, event)}
@@ -111,7 +115,7 @@ func (r *runner) act(a *Action, st state) []state {
 		if !call.Has(digest.Fallible) {
 			return []state{r.record(st, event)}
 		}
-		return []state{turnsOut(won, catalog.Refusal, r.record(st, event)), turnsOut(failed, catalog.Refusal, st)}
+		return []state{turnsOut(won, catalog.Count, r.record(st, event)), turnsOut(failed, catalog.Count, st)}
 	case Commit, Rollback:
 		event.Kind = RolledBack
 		undone := r.record(st, event)

@@ -119,7 +119,7 @@ func (s *Simulator) Arrivals(f *flow.Frame, entry Entry, e *program.Edge) []Arri
 	var arrivals []Arrival
 	for _, st := range unexcused(s.run(f, runKey{entry: entry, lead: true}).before[e.Site.Ref]) {
 		a := Arrival{History: st.history}
-		if e.Func != nil && e.Kind == program.Direct && !e.Site.Has(digest.Deferred|digest.Go) {
+		if e.Func != nil && e.Kind == program.Direct && !e.Site.Has(digest.Deferred) {
 			a.Entry = passed(st.facts.forgetCaptured(), e)
 		}
 		covers := func(a, b Arrival) bool { return a.Entry == b.Entry && a.History.covers(b.History, false) }

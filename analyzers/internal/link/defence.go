@@ -69,6 +69,8 @@ func (j *judge) fault(e guard.Event, a appraisal) string {
 	switch {
 	case e.Untold:
 		return "does not tell a duplicate from other errors"
+	case a.void && a.unstable.Mode&flow.Rounded != 0:
+		return "is taken on the time of day, so a later repeat does not conflict with it"
 	case a.void && a.unstable.Instr.Valid():
 		return "is taken on a value from " + originName(a.unstable) + ", so it never conflicts"
 	case a.void:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
@@ -118,6 +119,8 @@ func handedOn(steps []flow.Step, call program.Instr) (at program.Instr, moved bo
 			returns++
 		case step.Kind == flow.Entered && returns > 0:
 			returns--
+		case step.Kind == flow.Entered && givenByRunner(step):
+			return at, moved
 		case step.Kind == flow.Entered && isPlain(step):
 			if !step.Instr.Func.Synthetic {
 				at, moved = step.Instr, true
@@ -127,4 +130,14 @@ func handedOn(steps []flow.Step, call program.Instr) (at program.Instr, moved bo
 		}
 	}
 	return at, moved
+}
+
+// givenByRunner reports whether a helper passes a number or a context to a
+// function value, which is then the one to make a key of it.
+func givenByRunner(step flow.Step) bool {
+	if step.Instr.Op != digest.Apply || step.Param < 0 {
+		return false
+	}
+	param := step.Edge.Func.Instr(digest.Ref(step.Param))
+	return param.Class == digest.Number || catalog.IsContext(param.Type())
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
 	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
@@ -39,7 +40,7 @@ func (j *judge) explain() {
 					continue
 				}
 				for _, seen := range j.Sightings(f, other) {
-					if kind, why := j.resembles(seen, other, call); slices.Contains(effects, seen.Effect) && why != "" {
+					if kind, why := j.resembles(f, seen, other, call); slices.Contains(effects, seen.Effect) && why != "" {
 						j.miss(j.guard(seen.Location, seen.Action), kind, why)
 					}
 				}
@@ -50,7 +51,7 @@ func (j *judge) explain() {
 }
 
 // resembles says how an action behind the instruction other fails to guard call.
-func (j *judge) resembles(seen guard.Sighting, other, call program.Instr) (payment.GuardKind, string) {
+func (j *judge) resembles(f *flow.Frame, seen guard.Sighting, other, call program.Instr) (payment.GuardKind, string) {
 	const either = payment.Claim | payment.Lock
 	switch seen.Effect {
 	case guard.Acquire:
@@ -62,10 +63,12 @@ func (j *judge) resembles(seen guard.Sighting, other, call program.Instr) (payme
 			return seen.Kind, "comes after the call"
 		case !other.Dominates(call):
 			return seen.Kind, "is on only some of the paths to the call"
-		case seen.Kind == payment.Lock:
-			return seen.Kind, "is not held on every path to the call: it is skipped, released first, or its answer is dropped"
+		case !seen.Read() || dropped(other):
+			return seen.Kind, "does not stop the loser: its outcome is dropped"
+		case j.undone(f, other, call):
+			return seen.Kind, "is released or rolled back before the call"
 		default:
-			return seen.Kind, "does not stop the loser: its outcome is dropped, or tested the wrong way round"
+			return seen.Kind, "does not stop the loser: its outcome is tested the wrong way round, or not on every path"
 		}
 	case guard.Upsert:
 		if other.Dominates(call) && gates(other, call) {
@@ -81,6 +84,29 @@ func (j *judge) resembles(seen guard.Sighting, other, call program.Instr) (payme
 		}
 	}
 	return 0, ""
+}
+
+// dropped reports whether nothing reads the first result of a call.
+func dropped(call program.Instr) bool {
+	results := call.Results()
+	return len(results) > 0 && len(results[0].Users()) == 0
+}
+
+// undone reports whether a release or the end of a transaction lies on every way
+// from a guard to a call, or within the guard's own wrapper.
+func (j *judge) undone(f *flow.Frame, taken, call program.Instr) bool {
+	for in := range f.Func.All() {
+		if !in.Op.IsCall() || in.Has(digest.Deferred) || in != taken && !(taken.Dominates(in) && in.Dominates(call)) {
+			continue
+		}
+		has := func(effect guard.Effect) bool {
+			return slices.ContainsFunc(j.Sightings(f, in), func(seen guard.Sighting) bool { return seen.Effect == effect })
+		}
+		if has(guard.Release) || in != taken && has(guard.Commit) || has(guard.Rollback) && !has(guard.Commit) {
+			return true
+		}
+	}
+	return false
 }
 
 // gates reports whether what check yields, other than an error, decides whether

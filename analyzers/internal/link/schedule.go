@@ -99,7 +99,7 @@ func onError(block program.Block, loop *program.Loop) program.Instr {
 func (w *walker) cancels(exit program.Branch, loop *program.Loop) bool {
 	test := exit.Test
 	switch {
-	case test.Op == digest.Const, onError(exit.From, loop).Valid():
+	case test.Op == digest.Const, test.Op == digest.Param, onError(exit.From, loop).Valid():
 		return true
 	case test.Op == digest.Select:
 		return !exit.Holds || !catalog.IsTime(test.Arg(0).Type())
@@ -119,8 +119,23 @@ func (w *walker) cancels(exit program.Branch, loop *program.Loop) bool {
 		return !ownError(test.Library())
 	}
 	return test.Op.IsCall() && w.inHelper(test, maxWrapping, func(in program.Instr) bool {
-		return in.Op == digest.Receive || program.Is[catalog.Flag](in.Library())
+		return in.Op == digest.Receive || program.Is[catalog.Flag](in.Library()) || slices.ContainsFunc(in.Edges(), readsStopFlag)
 	})
+}
+
+// readsStopFlag reports whether e's target is a getter of a boolean field.
+func readsStopFlag(e *program.Edge) bool {
+	if e.Func == nil || e.Func.Params() != 1 || e.Site.Class != digest.Bool {
+		return false
+	}
+	reads := false
+	for field := range e.Func.Each(digest.Field) {
+		if slices.ContainsFunc(field.Users(), func(user program.Instr) bool { return user.Op == digest.Store }) {
+			return false
+		}
+		reads = reads || field.Class == digest.Bool
+	}
+	return reads
 }
 
 // rearms reports whether a timer's callback sets the timer, or another for

@@ -149,7 +149,11 @@ func (w *walker) entered(t trip) trip {
 // out of sight, and where it comes into sight.
 func (w *walker) foreignTransaction(t trip, param program.Instr) (program.Instr, bool) {
 	role, _ := catalog.Find[catalog.Handle](w.Program.Catalog, param.Type())
-	if role.Kind != catalog.Transaction || slices.ContainsFunc(t.history, func(e guard.Event) bool { return e.Kind == guard.Began }) {
+	commits := slices.ContainsFunc(param.Users(), func(user program.Instr) bool {
+		end, _ := program.Role[catalog.End](user.Library())
+		return end.Commit && user.Arg(0) == param
+	})
+	if role.Kind != catalog.Transaction && !commits || slices.ContainsFunc(t.history, func(e guard.Event) bool { return e.Kind == guard.Began }) {
 		return program.Instr{}, false
 	}
 	for _, o := range w.Trace(t.frame, param, nil, param, 0) {

@@ -124,7 +124,7 @@ func (w *walker) visit(t trip) {
 // plumbing makes the call graph lead there from almost anywhere, and this is much
 // cheaper than a visit.
 func (w *walker) toStripe(f *flow.Frame, site program.Instr) []*program.Edge {
-	if !slices.ContainsFunc(site.Edges(), w.Pays) {
+	if !slices.ContainsFunc(site.Edges(), w.Pays) || !w.FitsCase(f, site) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(w.Targets(f, site)), func(e *program.Edge) bool {

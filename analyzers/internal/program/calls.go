@@ -126,7 +126,7 @@ func (w *wiring) results(e *Edge) {
 				key.result = result.Index
 			}
 			w.connect(w.nodeAt(key), to)
-			if result.Class == digest.Map || result.Class == digest.Chan {
+			if result.Class == digest.Map || result.Has(digest.Channels) {
 				w.connect(to, w.nodeAt(key))
 			}
 		}
@@ -219,5 +219,9 @@ func (w *wiring) guessFitting(call Instr) {
 }
 
 func (w *wiring) giveUp(call Instr) {
-	w.link(Edge{Site: call, Symbol: call.Symbol(), Unseen: call.Op == digest.Apply || w.Owns(call.Symbol())})
+	e := Edge{Site: call, Symbol: call.Symbol(), Unseen: call.Op == digest.Apply || w.Owns(call.Symbol())}
+	if field := call.Arg(0).Holder(); call.Op == digest.Apply && field.Valid() && w.Owns(field.Symbol()) {
+		e.Symbol = field.Symbol() // its name may tell what it does, as a method's may
+	}
+	w.link(e)
 }

@@ -56,7 +56,7 @@ func Role[R catalog.Role](e *Edge) (R, bool) {
 		return none, false
 	}
 	c := e.Site.Func.Program.Catalog
-	if role, ok := catalog.Find[R](c, e.Symbol); ok || !e.Unseen || e.Site.Op != digest.Invoke {
+	if role, ok := catalog.Find[R](c, e.Symbol); ok || !e.Unseen {
 		return role, ok
 	}
 	named, _ := c.Named(e.Symbol.Name())

@@ -22,11 +22,12 @@ type Program struct {
 
 	packages map[string]*digest.Package
 	funcs    map[digest.Symbol]*Func
-	external map[digest.Symbol][]*Edge // the calls of each function that has no body
-	stores   map[digest.Symbol][]Instr // the writes to each field and package-level variable
-	makers   map[*Func][]Instr         // the Closure instructions for each function
-	senders  map[Instr][]*Edge         // the handoffs to each Receive
-	binaries map[string][]string       // the main packages that each package is part of
+	external map[digest.Symbol][]*Edge  // the calls of each function that has no body
+	stores   map[digest.Symbol][]Instr  // the writes to each field and package-level variable
+	makers   map[*Func][]Instr          // the Closure instructions for each function
+	senders  map[Instr][]*Edge          // the handoffs to each Receive
+	binaries map[string][]string        // the main packages that each package is part of
+	groups   map[string]map[string]bool // see related
 	paths    map[Path]*Path
 }
 
@@ -43,6 +44,7 @@ func New(pkgs []*digest.Package, c *catalog.Catalog, whole bool) *Program {
 		makers:   map[*Func][]Instr{},
 		senders:  map[Instr][]*Edge{},
 		binaries: map[string][]string{},
+		groups:   map[string]map[string]bool{},
 		paths:    map[Path]*Path{},
 	}
 	pkgs = slices.SortedFunc(slices.Values(pkgs), func(a, b *digest.Package) int { return cmp.Compare(a.Path, b.Path) })
@@ -87,29 +89,6 @@ func (p *Program) index(fn *Func) {
 			}
 		}
 	}
-}
-
-func (p *Program) include(binary string, pkg *digest.Package) {
-	if pkg == nil || slices.Contains(p.binaries[pkg.Path], binary) {
-		return
-	}
-	p.binaries[pkg.Path] = append(p.binaries[pkg.Path], binary)
-	for _, path := range pkg.Imports {
-		p.include(binary, p.packages[path])
-	}
-}
-
-// Binary returns the main package that fn is in, or "".
-func (p *Program) Binary(fn *Func) string {
-	if fn.pkg.Main {
-		return fn.pkg.Path
-	}
-	return ""
-}
-
-// Linked reports whether fn can be in the same executable as entry.
-func (p *Program) Linked(entry, fn *Func) bool {
-	return !entry.pkg.Main || slices.Contains(p.binaries[fn.pkg.Path], entry.pkg.Path)
 }
 
 // Owns reports whether the user's own code declares s.

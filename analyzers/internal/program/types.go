@@ -67,15 +67,16 @@ func (x *typeIndex) convertedTo(call Instr) []digest.Symbol {
 	return slices.DeleteFunc(found[1:], func(t digest.Symbol) bool { return !x.plausible(call, t) })
 }
 
-// fitting returns the types whose method sets fit the call's interface.
+// fitting returns the types whose method sets fit the call's interface, in the
+// packages that have something to do with the call's.
 func (x *typeIndex) fitting(call Instr) []digest.Symbol {
 	if !x.program.Whole {
 		return nil
 	}
-	wanted := x.interfaces[call.Arg(0).Type()]
+	wanted, related := x.interfaces[call.Arg(0).Type()], x.program.related(call.Func.pkg.Path)
 	return slices.DeleteFunc(slices.Clone(x.byMethod[call.Symbol().Name()]), func(t digest.Symbol) bool {
 		has := x.methods[t]
-		return len(wanted.methods) == 0 || !x.plausible(call, t) || slices.ContainsFunc(wanted.methods, func(want digest.Method) bool {
+		return len(wanted.methods) == 0 || !related[t.Package()] || !x.plausible(call, t) || slices.ContainsFunc(wanted.methods, func(want digest.Method) bool {
 			method, ok := has.find(want.Name)
 			return !ok || has.pkg.Strings[method.Signature] != wanted.pkg.Strings[want.Signature]
 		})
@@ -89,7 +90,7 @@ func (x *typeIndex) plausible(call Instr, t digest.Symbol) bool {
 		return true
 	}
 	set, concrete := x.methods[t]
-	if !concrete || t == call.Func.Symbol.Owner() ||
+	if !concrete || t == call.Func.Symbol.Owner() || catalog.IsDouble(t) ||
 		slices.ContainsFunc(set.methods, func(m digest.Method) bool { return catalog.IsMockMethod(m.Name) }) {
 		return false
 	}

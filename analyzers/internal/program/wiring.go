@@ -147,7 +147,7 @@ func (w *wiring) connect(from, to *node) {
 func (w *wiring) assign(v Instr, to *node) {
 	from := w.node(v)
 	w.connect(from, to)
-	if from != nil && (v.Class == digest.Map || v.Class == digest.Chan || v.Class == digest.Pointer || v.Op.IsAddress()) {
+	if from != nil && (v.Class == digest.Map || v.Has(digest.Channels) || v.Class == digest.Pointer || v.Op.IsAddress()) {
 		w.connect(to, from)
 	}
 }
@@ -174,6 +174,9 @@ func (w *wiring) scan(fn *Func) {
 				}
 			}
 		case digest.Send:
+			if in.Arg(1).Has(digest.Channels) {
+				w.connect(w.node(in.Arg(0)), w.node(in.Arg(1)))
+			}
 			w.connect(w.node(in.Arg(1)), w.node(in.Arg(0)))
 			w.label(w.node(in.Arg(0)), label{send: in})
 		case digest.Receive:
@@ -207,12 +210,22 @@ func (w *wiring) box(in Instr) {
 }
 
 func (w *wiring) receive(in Instr) {
+	if in.Has(digest.Channels) {
+		w.connect(w.node(in), w.node(in.Arg(0)))
+	}
 	w.watch(w.node(in.Arg(0)), func(l *label) {
 		switch {
 		case !l.send.Valid():
 			w.arrive(w.node(in), l)
-		case l.send.Arg(1).Type() == in.Type() || in.Class == digest.Dynamic:
+		case carriesAs(l.send.Arg(1), in):
 			w.link(Edge{Site: l.send, Kind: Handoff, Symbol: in.Func.Symbol, Func: in.Func, Via: in})
 		}
 	})
+}
+
+// carriesAs reports whether a value that is sent can be one that is received. A
+// channel of channels is one node with them, and generic code has no types.
+func carriesAs(sent, received Instr) bool {
+	generic := func(v Instr) bool { return v.Class == digest.Dynamic && v.Type() == "" }
+	return sent.Type() == received.Type() && sent.Has(digest.Channels) == received.Has(digest.Channels) || received.Class == digest.Dynamic || generic(sent)
 }

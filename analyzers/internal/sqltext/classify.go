@@ -131,6 +131,13 @@ func classifySelect(ts tokens) Statement {
 	if ts.holds("for", "update") || ts.holds("for", "no", "key", "update") {
 		s.Kind, s.Name = LockRows, s.Name+" FOR UPDATE"
 		s.Identity = equalities(ts.clauses("where"))
+		for _, condition := range ts.clauses("where") {
+			for rest := range condition.suffixes() {
+				if rest[0].isName() {
+					s.Columns = append(s.Columns, rest[0].text)
+				}
+			}
+		}
 	}
 	return s
 }

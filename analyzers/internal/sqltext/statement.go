@@ -26,6 +26,10 @@ type Statement struct {
 	// From and To are the literals, if they are literals, that an UPDATE tests a
 	// column for and sets it to. A plain UPDATE has only To.
 	From, To []string
+
+	// Columns are the names in the conditions of a SELECT ... FOR UPDATE, or those
+	// that an UPDATE sets other than from themselves.
+	Columns []string
 }
 
 // A Kind classifies a statement.

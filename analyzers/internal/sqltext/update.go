@@ -1,6 +1,7 @@
 package sqltext
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -34,6 +35,11 @@ func classifyUpdate(ts, with tokens) Statement {
 			if text, ok := u.assign(item); ok {
 				s.To = append(s.To, text)
 			}
+		}
+	}
+	for _, column := range slices.Sorted(maps.Keys(u.set)) {
+		if !u.set[column].relative {
+			s.Columns = append(s.Columns, column)
 		}
 	}
 	once := false
