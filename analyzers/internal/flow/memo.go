@@ -84,6 +84,9 @@ func (m *Memo[K, V]) Do(t *Tracer, f *Frame, key K, recursive V, compute func() 
 // agrees reports whether f's context gives the same answers as another's did.
 func (t *Tracer) agrees(f *Frame, answers []*answer) bool {
 	return !slices.ContainsFunc(answers, func(other *answer) bool {
+		if t.floor == 0 { // no search is under way to bound it
+			defer t.allow(f, other.mode)()
+		}
 		return !slices.EqualFunc(t.answer(f, other.question), other.origins, func(a, b Origin) bool {
 			return a.identity() == b.identity()
 		})

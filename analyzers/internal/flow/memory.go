@@ -316,7 +316,7 @@ func (s *search) captured(w write, overlap program.Overlap, behind task) {
 				s.follow(arg, next)
 			}
 		})
-		if (writes || len(s.out.origins.list) > origins) && behind.mode&Presence != 0 {
+		if (writes || len(s.out.origins.list) > origins) && behind.mode&(Presence|Deep) != 0 {
 			behind.mode |= filled
 		}
 	}

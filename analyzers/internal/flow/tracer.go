@@ -132,11 +132,17 @@ func (t *Tracer) Trace(f *Frame, v program.Instr, path *program.Path, at program
 const glance = 2000
 
 func (t *Tracer) start(f *Frame, q query) []Origin {
-	defer func(outer int) { t.floor = outer }(t.floor)
-	if t.floor = 0; q.mode&Thorough == 0 {
+	defer t.allow(f, q.mode)()
+	return t.trace(f, q)
+}
+
+// allow sets the floor for a search from f, and returns what puts it back.
+func (t *Tracer) allow(f *Frame, mode Mode) (restore func()) {
+	outer := t.floor
+	if t.floor = 0; mode&Thorough == 0 {
 		t.floor = t.budget - glance - 8*f.Depth
 	}
-	return t.trace(f, q)
+	return func() { t.floor = outer }
 }
 
 // maxFanIn is how many callers of a function a search that has left its path

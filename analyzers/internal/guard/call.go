@@ -192,11 +192,20 @@ func (r *runner) record(st state, e Event) state {
 	return st
 }
 
-// callbacks runs the functions that a library runs before it returns, or starts
-// for its caller to wait for.
+// setsFlag reports whether e's target is a closure that answers through a flag or
+// an error of its maker, who is then taken to wait for it.
+func setsFlag(e *program.Edge) bool {
+	return e.Func != nil && slices.ContainsFunc(slices.Collect(e.Func.Each(digest.Store)), func(store program.Instr) bool {
+		return store.Arg(0).Op == digest.Free && (store.Arg(0).Class == digest.Bool || store.Arg(0).Class == digest.Error)
+	})
+}
+
+// callbacks runs the functions that a library is given, if their outcome comes
+// back to the caller.
 func (r *runner) callbacks(e *program.Edge, targets []*program.Edge, st, after state) []state {
 	role, _ := program.Role[catalog.Callback](e)
-	if !e.Site.Has(digest.Fallible) && (r.mode.payments || role.Scope != 0) || role.Detached || role.Scope == payment.Consumer || role.Scope == payment.Schedule {
+	if role.Detached || role.Scope == payment.Consumer || role.Scope == payment.Schedule ||
+		!e.Site.Has(digest.Fallible) && (r.mode.payments || role.Scope != 0 || !slices.ContainsFunc(targets, setsFlag)) {
 		return nil
 	}
 	transacts := role.Scope == payment.Transaction && !r.mode.payments
