@@ -1,0 +1,35 @@
+// Each failure appends a constant to the key, so no two attempts send the same one.
+// expect: error stablekey, error retryclaim
+package growingsuffix
+
+import (
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+type Order struct {
+	ID, Customer string
+	Cents        int64
+}
+
+func Collect(o Order) (err error) {
+	key := "order-" + o.ID
+	for range 3 {
+		if err = pay(o, key); err == nil {
+			return nil
+		}
+		key += "-retry"
+	}
+	return err
+}
+
+func pay(o Order, key string) error {
+	params := &stripe.ChargeParams{
+		Amount:   stripe.Int64(o.Cents),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(o.Customer),
+	}
+	params.SetIdempotencyKey(key)
+	_, err := charge.New(params)
+	return err
+}

@@ -1,0 +1,37 @@
+// The loop stops at the first success, but each failure moves it along a linked list to the customer's next
+// card.
+// expect: quiet
+package nextcard
+
+import (
+	"errors"
+
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/paymentintent"
+)
+
+type Order struct {
+	ID, Customer string
+	Cents        int64
+}
+
+type Card struct {
+	ID   string
+	Next *Card
+}
+
+func Collect(o Order, first *Card) error {
+	for card := first; card != nil; card = card.Next {
+		_, err := paymentintent.New(&stripe.PaymentIntentParams{
+			Amount:        stripe.Int64(o.Cents),
+			Currency:      stripe.String("usd"),
+			Customer:      stripe.String(o.Customer),
+			PaymentMethod: stripe.String(card.ID),
+			Confirm:       stripe.Bool(true),
+		})
+		if err == nil {
+			return nil
+		}
+	}
+	return errors.New("no card was accepted")
+}
