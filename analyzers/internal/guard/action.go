@@ -67,21 +67,6 @@ func (a *Action) releases(held *Action) bool {
 	return true
 }
 
-// lease returns a as a claim, if it updates a column by which rows that are still
-// locked were picked, so that a competitor will not pick them. Otherwise it is nil.
-func (a *Action) lease(h History) *Action {
-	for _, held := range h {
-		locked := held.Action.Statement
-		if held.Kind == Won && held.Tx.Valid() && locked.Kind == sqltext.LockRows && locked.Table == a.Statement.Table &&
-			slices.ContainsFunc(a.Statement.Columns, func(column string) bool { return slices.Contains(locked.Columns, column) }) {
-			claim := *a
-			claim.Effect, claim.Kind, claim.Statement.Kind, claim.handle = Acquire, payment.Claim, sqltext.UpdateOnce, held.Action.handle
-			return &claim
-		}
-	}
-	return nil
-}
-
 // acts reports whether the function that e calls can have an effect up to Rollback.
 func acts(e *program.Edge) bool {
 	callback, _ := program.Role[catalog.Callback](e)

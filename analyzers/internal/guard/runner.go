@@ -147,6 +147,7 @@ func (r *runner) cross(from, to program.Block, st state) {
 			r.conclude(Sequel{Exit: branch}, st)
 			return
 		}
+		st = r.leaseEach(from, to, st)
 	}
 	st.lapped = st.lapped || r.horizon != nil && r.horizon.Loop != nil && r.horizon.Loop.Head == to
 	st.facts = st.facts.enter(fn, from, to)

@@ -20,8 +20,7 @@ func (a Sighting) Read() bool {
 	return len(all) == 1 || len(all) > 1 && len(all[0].Users()) > 0
 }
 
-// Sightings returns one action of each sort that a call in f may lead to. They
-// explain a finding and never decide one.
+// Sightings returns one action of each sort that a call in f may lead to.
 func (s *Simulator) Sightings(f *flow.Frame, call program.Instr) []Sighting {
 	var found []Sighting
 	add := func(seen Sighting) {

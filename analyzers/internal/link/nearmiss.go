@@ -65,7 +65,7 @@ func (j *judge) resembles(f *flow.Frame, seen guard.Sighting, other, call progra
 			return seen.Kind, "is on only some of the paths to the call"
 		case !seen.Read() || dropped(other):
 			return seen.Kind, "does not stop the loser: its outcome is dropped"
-		case j.undone(f, other, call):
+		case j.undone(f, seen.Action, other, call):
 			return seen.Kind, "is released or rolled back before the call"
 		default:
 			return seen.Kind, "does not stop the loser: its outcome is tested the wrong way round, or not on every path"
@@ -94,7 +94,7 @@ func dropped(call program.Instr) bool {
 
 // undone reports whether a release or the end of a transaction lies on every way
 // from a guard to a call, or within the guard's own wrapper.
-func (j *judge) undone(f *flow.Frame, taken, call program.Instr) bool {
+func (j *judge) undone(f *flow.Frame, a *guard.Action, taken, call program.Instr) bool {
 	for in := range f.Func.All() {
 		if !in.Op.IsCall() || in.Has(digest.Deferred) || in != taken && !(taken.Dominates(in) && in.Dominates(call)) {
 			continue
@@ -102,7 +102,7 @@ func (j *judge) undone(f *flow.Frame, taken, call program.Instr) bool {
 		has := func(effect guard.Effect) bool {
 			return slices.ContainsFunc(j.Sightings(f, in), func(seen guard.Sighting) bool { return seen.Effect == effect })
 		}
-		if has(guard.Release) || in != taken && has(guard.Commit) || has(guard.Rollback) && !has(guard.Commit) {
+		if has(guard.Release) || (in != taken || a.NeedsTx()) && has(guard.Commit) || has(guard.Rollback) && !has(guard.Commit) {
 			return true
 		}
 	}

@@ -36,6 +36,16 @@ func (in Instr) Loops() []*Loop {
 	return around
 }
 
+// LoopAt returns the loop whose head is b, or nil.
+func (f *Func) LoopAt(b Block) *Loop {
+	for _, loop := range f.flow().loops {
+		if loop.Head == b {
+			return loop
+		}
+	}
+	return nil
+}
+
 // Has reports whether b is part of the loop.
 func (l *Loop) Has(b Block) bool { return l.blocks.Has(b) }
 
