@@ -55,6 +55,8 @@ func judge(path *payment.Path, part payment.Ingredient) (when string, _ finding.
 		return "changes on every " + rule.Repeat(part.Remade.Kind), finding.Error
 	case path.Claimed:
 		return "cannot be made again to recover a payment that its claim left pending", finding.Warning
+	case part.ReadBack:
+		return "is stored and read back, but two calls at once each make their own", finding.Warning
 	case part.Stored:
 		return "is stored, but a second call makes another", finding.Warning
 	case part.Hoisted:

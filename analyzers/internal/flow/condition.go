@@ -8,9 +8,9 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
 )
 
-// emptiness is Branch.Emptiness, seen through a call such as strings.TrimSpace,
+// Emptiness is Branch.Emptiness, seen through a call such as strings.TrimSpace,
 // and with the ways in which libraries spell it.
-func emptiness(b program.Branch) (tested program.Instr, empty, ok bool) {
+func Emptiness(b program.Branch) (tested program.Instr, empty, ok bool) {
 	switch test := b.Test; {
 	case test.Op == digest.Load && test.Arg(0).Op == digest.Field, test.Op == digest.Call && len(test.Args) == 1:
 		if test.Op == digest.Load {
@@ -32,7 +32,7 @@ func emptiness(b program.Branch) (tested program.Instr, empty, ok bool) {
 // knownFilled reports whether v has been found not to be empty on every way to a block.
 func knownFilled(v program.Instr, block program.Block) bool {
 	for branch := range v.Func.Controls(block) {
-		if tested, empty, ok := emptiness(branch); ok && !empty && tested.SameSource(v) {
+		if tested, empty, ok := Emptiness(branch); ok && !empty && tested.SameSource(v) {
 			return true
 		}
 	}
@@ -60,7 +60,7 @@ func (s *search) crossed(branch program.Branch, value program.Instr, g goal) (go
 	if g.mode&Presence == 0 {
 		return g, g.mode&Types == 0 || s.mayBeNil(branch)
 	}
-	tested, empty, ok := emptiness(branch)
+	tested, empty, ok := Emptiness(branch)
 	if test := branch.Test; test.Op == digest.Result && !test.Arg(0).Op.IsCall() && !branch.Holds {
 		return g.with(filled), true // the "ok" of a lookup or assertion is the same test
 	}

@@ -163,7 +163,7 @@ func (s *search) back(pred, block program.Block, writes []write, root program.In
 	if !ok || g.mode&Presence == 0 {
 		return g, true
 	}
-	if tested, empty, ok := emptiness(branch); ok && !empty {
+	if tested, empty, ok := Emptiness(branch); ok && !empty {
 		source, path := tested.Source()
 		if overlap, _ := program.Overlaps(path, g.path); source == root && overlap == (program.Overlap{Covers: true, Certain: true}) {
 			return g.with(filled), true

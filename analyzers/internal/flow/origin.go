@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"iter"
+
 	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
@@ -69,6 +71,16 @@ func (l Location) Context() *Frame {
 	return frame
 }
 
+// Calls yields Instr and then the calls that lead to it, each with its frame.
+func (l Location) Calls() iter.Seq2[*Frame, program.Instr] {
+	return func(yield func(*Frame, program.Instr) bool) {
+		f, at := l.Context(), l.Instr
+		for yield(f, at) && f.Parent != nil {
+			f, at = f.Parent, f.Edge.Site
+		}
+	}
+}
+
 // Same reports whether two locations are the same instruction, reached the same way.
 func (l Location) Same(other Location) bool {
 	return l.Instr == other.Instr && l.Context() == other.Context()
@@ -81,13 +93,15 @@ type identity struct {
 	part          *program.Path
 	mode          Mode
 	kind          Kind
+	afar          bool
 }
 
 func (o *Origin) identity() identity {
 	if o.Kind == Literal && o.Mode&Derived != 0 {
 		return identity{kind: Literal} // which constant it is changes nothing, and would tell every route apart
 	}
-	return identity{o.Instr.Instr, o.Anchor().Instr, o.Part, o.Mode, o.Kind}
+	afar := o.Kind == Literal && o.Frame != nil && o.Frame.detached // it may not be all that the value can be
+	return identity{o.Instr.Instr, o.Anchor().Instr, o.Part, o.Mode, o.Kind, afar}
 }
 
 // A Step is one move of a value on its way from its origin.

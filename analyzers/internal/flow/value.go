@@ -62,6 +62,10 @@ func (s *search) define(v program.Instr, g goal) {
 		capture := program.Selector{Kind: program.ByCapture, Name: v.Text(), Owner: v.Func.Symbol, Index: digest.Ref(v.Index)}
 		s.ask(Captured, g.part(s.Program.Path(capture, g.path)))
 	case digest.Global:
+		if empty, _ := catalog.Emptiness(v.Symbol().Name()); empty && !s.Program.Owns(v.Symbol()) && g.mode&Presence != 0 {
+			s.emit(Empty, v, g)
+			return
+		}
 		stored := s.stored(v.Symbol(), g.want)
 		if s.out.origins.addAll(stored, g.trail); len(stored) == 0 {
 			s.emit(Unknown, v, g)

@@ -62,11 +62,22 @@ func (s *Simulator) raisedByLock(write program.Instr) bool {
 		return false
 	}
 	for branch := range fn.Controls(write.Block()) {
-		if branch.Test.DependsOn(s.locks) {
+		if s.showsWinner(branch.Test) {
 			return true
 		}
 	}
-	return value.DependsOn(s.locks)
+	return s.showsWinner(value)
+}
+
+// showsWinner reports whether v may depend on who won a lock. A test of the error
+// does not, if the library tells the loser in another way.
+func (s *Simulator) showsWinner(v program.Instr) bool {
+	testsError := v.Op == digest.Compute && v.Arg(0).Class == digest.Error
+	return v.DependsOn(func(call program.Instr) bool {
+		role, direct := program.Role[catalog.Acquire](call.Library())
+		mute := testsError && direct && role.Answer == catalog.Later
+		return !mute && s.locks(call)
+	})
 }
 
 // locks reports whether a call may try a cluster-wide lock.

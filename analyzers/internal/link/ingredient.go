@@ -3,17 +3,15 @@ package link
 import (
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
-	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
 )
 
-// ingredient describes o if it makes the key unstable or fragile on this path.
-func (j *judge) ingredient(o flow.Origin) (payment.Ingredient, bool) {
+// ingredient describes o, an origin of key, if it makes that unstable or fragile on this path.
+func (j *judge) ingredient(o flow.Origin, key carrier) (payment.Ingredient, bool) {
 	kind, remakes := j.instability(o)
 	if kind == payment.Business || kind.Unstable() && j.storedByClaim(o) {
 		return payment.Ingredient{}, false
@@ -22,9 +20,12 @@ func (j *judge) ingredient(o flow.Origin) (payment.Ingredient, bool) {
 	found := payment.Ingredient{Site: j.site(o.Instr), Kind: kind, Name: originName(o), At: at.Position(), Route: j.ingredientRoute(o, kind)}
 	found.ID += " at " + j.site(at).ID
 
+	read, readBack := j.readBack(o, key)
 	var remaking []scope
 	for i, s := range j.scopes {
-		varies := kind.Unstable() && remakes(s)
+		// Replicas tick together, so each finds nothing stored unless a guard holds it back.
+		remembers := readBack && s.kind != payment.Transaction && s.contains(read) && (s.kind != payment.Schedule || j.path.Scopes[i].Guarded)
+		varies := kind.Unstable() && remakes(s) && !remembers
 		if s.kind == payment.Retry {
 			j.path.Scopes[i].KeyVaries = j.path.Scopes[i].KeyVaries || varies
 			found.Hoisted = found.Hoisted || !varies && (!s.contains(o.Location) || j.memoized(o, s))
@@ -36,6 +37,7 @@ func (j *judge) ingredient(o flow.Origin) (payment.Ingredient, bool) {
 			}
 		}
 	}
+	found.ReadBack = readBack
 	found.Stored = found.Remade == nil && kind.Unstable() && j.stored(o)
 	if len(remaking) == 1 && remaking[0].kind == payment.Retry && (kind == payment.Random || kind == payment.Clock) {
 		found.Repair = j.lift(o, remaking[0])
@@ -76,10 +78,12 @@ func (j *judge) instability(o flow.Origin) (payment.IngredientKind, func(scope) 
 // memoized reports whether o is made only while a variable that outlives the
 // attempts of a retry is empty, and is then kept in it.
 func (j *judge) memoized(o flow.Origin, retry scope) bool {
-	at := o.Instr
-	for f := o.Context(); f.Depth >= retry.frame.Depth; at, f = f.Edge.Site, f.Parent {
+	for f, at := range o.Calls() {
+		if f.Depth < retry.frame.Depth {
+			break
+		}
 		for branch := range f.Func.Controls(at.Block()) {
-			tested, empty, _ := branch.Emptiness()
+			tested, empty, _ := flow.Emptiness(branch)
 			if !empty {
 				continue
 			}
@@ -94,9 +98,6 @@ func (j *judge) memoized(o flow.Origin, retry scope) bool {
 				}) {
 				return true
 			}
-		}
-		if f.Parent == nil {
-			break
 		}
 	}
 	return false
@@ -146,54 +147,6 @@ func (j *judge) madeOnPath(start flow.Origin) bool {
 	}
 	// A server's handlers are called many times for one run of main.
 	return !slices.ContainsFunc(j.frames(start.Frame)[1:], func(f *flow.Frame) bool { return f.Edge.Kind != program.Direct })
-}
-
-// reaches reports whether o is among what a call is given.
-func (j *judge) reaches(o flow.Origin, f *flow.Frame, call program.Instr) bool {
-	return slices.ContainsFunc((&program.Edge{Site: call}).Arguments(), func(arg program.Instr) bool {
-		return !catalog.IsContext(arg.Type()) && slices.ContainsFunc(j.Trace(f, arg, nil, call, flow.Deep), func(given flow.Origin) bool {
-			return given.Instr == o.Instr
-		})
-	})
-}
-
-// storedByClaim reports whether the claim that guards the call saves o, so that
-// recovery can read it back.
-func (j *judge) storedByClaim(o flow.Origin) bool {
-	return (o.Ingredient == payment.Random || o.Ingredient == payment.Clock) && slices.ContainsFunc(j.claims, func(e guard.Event) bool {
-		return e.Frame.Depth >= o.Frame.Depth && j.sameDraw(o, e.Location) && j.reaches(o, e.Context(), e.Instr)
-	})
-}
-
-// sameDraw reports whether o is made before l, and so not by another call of the
-// same helper after it.
-func (j *judge) sameDraw(o flow.Origin, l flow.Location) bool {
-	return o.Frame != l.Frame || o.Anchor() == l.Anchor() || o.Anchor().Precedes(l.Anchor())
-}
-
-// stored reports whether o is written to storage, for good, before the call.
-func (j *judge) stored(o flow.Origin) bool {
-	if o.Frame.Detached() {
-		return false
-	}
-	for _, f := range j.frames(o.Frame) {
-		call := j.callIn(f)
-		for earlier := range f.Func.All() {
-			at := flow.Location{Instr: earlier, Frame: f}
-			if !earlier.Op.IsCall() || !earlier.Dominates(call) || !j.sameDraw(o, at) ||
-				slices.ContainsFunc(j.scopes, func(s scope) bool { return s.kind == payment.Transaction && s.contains(at) }) {
-				continue
-			}
-			if slices.ContainsFunc(j.Sightings(f, earlier), func(seen guard.Sighting) bool {
-				seen.Frame = f
-				saves := seen.Effect == guard.Save || seen.Effect == guard.Upsert || seen.Kind&payment.Claim != 0
-				return saves && (j.reaches(o, f, earlier) || j.reaches(o, seen.Context(), seen.Instr))
-			}) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // lift proposes to move o out of a retry, if it is made in the retry's own function.

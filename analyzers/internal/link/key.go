@@ -87,7 +87,7 @@ func (j *judge) weighKey() {
 		key.Missing = j.missing(c)
 	}
 	for _, o := range c.origins {
-		ingredient, ok := j.ingredient(o)
+		ingredient, ok := j.ingredient(o, c)
 		if ok && !slices.ContainsFunc(key.Ingredients, func(old payment.Ingredient) bool { return old.Site == ingredient.Site && old.At == ingredient.At }) {
 			key.Ingredients = append(key.Ingredients, ingredient)
 		}

@@ -17,7 +17,7 @@ type Key struct {
 
 // Unstable reports whether an ordinary repeat may send another key.
 func (k Key) Unstable() bool {
-	return slices.ContainsFunc(k.Ingredients, func(i Ingredient) bool { return i.Kind.Unstable() })
+	return slices.ContainsFunc(k.Ingredients, func(i Ingredient) bool { return i.Kind.Unstable() && (!i.ReadBack || i.Remade != nil) })
 }
 
 // An Ingredient is an unstable or fragile part of a key.
@@ -28,10 +28,11 @@ type Ingredient struct {
 	At    finding.Position // where it is set as the key or handed on
 	Route []finding.Step   // from the ingredient to the call
 
-	Remade  *Scope // the outermost scope whose repeats make it anew, and that no claim stops
-	Hoisted bool   // it is made once, outside a retry around the call
-	Stored  bool   // it is written to storage before the call
-	Repair  *finding.Repair
+	Remade   *Scope // the outermost scope whose repeats make it anew, and that no claim stops
+	Hoisted  bool   // it is made once, outside a retry around the call
+	Stored   bool   // it is written to storage before the call
+	ReadBack bool   // it is made and stored only if storage holds no key yet
+	Repair   *finding.Repair
 }
 
 // Missing says how a call comes to have no key.

@@ -156,14 +156,15 @@ func TestStatement(t *testing.T) {
 		"INSERT INTO _x_ VALUES (?)": {Kind: sqltext.Insert, Name: "INSERT", Identity: []int{0}, Guessed: true},
 		"UPDATE t SET s = 'b', note = 'x', at = ? WHERE id = ? AND s IN ('a', 'c') AND n > ?": {
 			Kind: sqltext.UpdateOnce, Table: "t", Name: "UPDATE t", Identity: []int{1}, From: []string{"a", "c"}, To: []string{"b"},
+			Columns: []string{"at", "note", "s"},
 		},
 		"UPDATE t SET s = 'a', at = NULL WHERE id = $1": {
-			Kind: sqltext.Update, Table: "t", Name: "UPDATE t", Identity: []int{0}, To: []string{"a", "null"},
+			Kind: sqltext.Update, Table: "t", Name: "UPDATE t", Identity: []int{0}, To: []string{"a", "null"}, Columns: []string{"at", "s"},
 		},
 		"DELETE FROM t WHERE a = $2":                  {Kind: sqltext.Delete, Table: "t", Name: "DELETE FROM t", Identity: []int{1}},
 		"SELECT EXISTS(SELECT 1 FROM t WHERE a = $1)": {Kind: sqltext.Select, Table: "t", Name: "SELECT FROM t", Returns: true},
 		"SELECT a FROM t WHERE id = $1 FOR UPDATE": {
-			Kind: sqltext.LockRows, Table: "t", Name: "SELECT FROM t FOR UPDATE", Identity: []int{0}, Returns: true,
+			Kind: sqltext.LockRows, Table: "t", Name: "SELECT FROM t FOR UPDATE", Identity: []int{0}, Returns: true, Columns: []string{"id"},
 		},
 		"SELECT pg_try_advisory_lock(hashtext($1))": {
 			Kind: sqltext.TryLock, Name: "pg_try_advisory_lock", Identity: []int{0}, Returns: true, Flag: true, Session: true,
