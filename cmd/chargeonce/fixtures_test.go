@@ -20,9 +20,9 @@ import (
 // A severity is the highest that the rule must report there, "any" takes either,
 // and "may" allows the rule. Every other rule must be quiet.
 func TestFixtures(t *testing.T) {
+	// The modules take turns, or go vet would compile the libraries that they share twice.
 	for _, module := range []string{"cases", "own"} {
 		t.Run(module, func(t *testing.T) {
-			t.Parallel()
 			dir := filepath.Join(root, "testdata", module)
 			cases := readCases(t, dir)
 			output(t, dir, "go", "mod", "download")

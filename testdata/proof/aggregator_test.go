@@ -21,7 +21,7 @@ func TestAggregator(t *testing.T) {
 			w.encode(billing.Line{Bill: b, Number: 1, Of: 2}),
 			w.encode(billing.Line{Bill: b, Number: 2, Of: 2}),
 		}}
-		w.crash(afterRequest(1), func() error { return q.feed(handle) })
+		w.crash(afterFirstRequest(), func() error { return q.feed(handle) })
 		w.pass(delay)
 		w.must(q.feed(handle))
 	}

@@ -49,7 +49,7 @@ type crashPoint struct {
 }
 
 func beforeRequest(n int) crashPoint { return crashPoint{request: n} }
-func afterRequest(n int) crashPoint  { return crashPoint{request: n, after: true} }
+func afterFirstRequest() crashPoint  { return crashPoint{request: 1, after: true} }
 
 // crash runs the program and ends its goroutine at the given point. Nothing
 // after that point runs but its deferred calls, and in these programs those

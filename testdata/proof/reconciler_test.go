@@ -19,8 +19,8 @@ func TestReconcilerFinishesClaims(t *testing.T) {
 	}{
 		{"before the charge", beforeRequest(1), 0, 10 * time.Minute},
 		{"before the charge, key expired", beforeRequest(1), 0, weekend},
-		{"after the charge", afterRequest(1), 1, 10 * time.Minute},
-		{"after the charge, key expired", afterRequest(1), 1, weekend},
+		{"after the charge", afterFirstRequest(), 1, 10 * time.Minute},
+		{"after the charge, key expired", afterFirstRequest(), 1, weekend},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			w, b := newWorld(t), newBill("cus_1")
@@ -73,7 +73,7 @@ func TestReconcilerSendsTheStoredKey(t *testing.T) {
 	const oldKey = "cus_1:2030-01"
 	w.crash(beforeRequest(1), func() error { return w.ledger.Collect(w.Context(), b) })
 	w.exec(`UPDATE payments SET stripe_key = $1`, oldKey)
-	w.crash(afterRequest(1), func() error { return w.ledger.Send(w.Context(), b, oldKey) })
+	w.crash(afterFirstRequest(), func() error { return w.ledger.Send(w.Context(), b, oldKey) })
 
 	w.pass(10 * time.Minute)
 	w.must(w.ledger.Collect(w.Context(), b))

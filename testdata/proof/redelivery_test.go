@@ -13,7 +13,7 @@ func TestRedelivery(t *testing.T) {
 	b := newBill("cus_1")
 	scenario := func(w *world, delay time.Duration, c kafkaConsumer) {
 		p := w.newPartition(b)
-		w.crash(afterRequest(1), func() error { return p.feed(c) })
+		w.crash(afterFirstRequest(), func() error { return p.feed(c) })
 		w.pass(delay)
 		w.must(p.feed(c))
 	}

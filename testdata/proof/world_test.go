@@ -137,15 +137,13 @@ func (w *world) await(what string, done func() bool) {
 	}
 }
 
-// background runs f until the returned function is called or the test ends.
-func (w *world) background(f func(context.Context)) (stop func()) {
+// background runs f until the test ends.
+func (w *world) background(f func(context.Context)) {
 	ctx, cancel := context.WithCancel(w.Context())
 	var running sync.WaitGroup
 	running.Go(func() { f(ctx) })
-	stop = func() {
+	w.Cleanup(func() {
 		cancel()
 		running.Wait()
-	}
-	w.Cleanup(stop)
-	return stop
+	})
 }

@@ -110,10 +110,11 @@ func (row Row) cells() []cell {
 		if k.Formula != "" {
 			line += ": " + k.Formula
 		}
+		parts := []string{line}
 		for _, in := range k.Ingredients {
-			line += ", from " + in.text()
+			parts = append(parts, in.text())
 		}
-		keys = append(keys, line)
+		keys = append(keys, strings.Join(parts, ", from "))
 	}
 	return []cell{{"trigger", triggers}, {"key", keys}, {"claim", row.Claim.lines()}, {"lock", row.Lock.lines()}}
 }

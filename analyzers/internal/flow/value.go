@@ -271,14 +271,14 @@ func (s *search) received(v program.Instr, g goal) {
 		s.ask(Received, g)
 		return
 	}
-	senders := s.Program.Senders(v)
-	if len(senders) > 0 {
+	switch senders := s.Program.Senders(v); {
+	case len(senders) > 0:
 		for _, e := range senders {
 			s.kept(e.Site, e.Site.Arg(1), g.want, &s.out.origins)
 		}
-	} else if catalog.IsTime(v.Type()) {
+	case catalog.IsTime(v.Type()):
 		s.ingredient(payment.Clock, v, g)
-	} else {
+	default:
 		s.emit(Unknown, v, g)
 	}
 }

@@ -108,10 +108,10 @@ func (j *judge) memoized(o flow.Origin, retry scope) bool {
 func (j *judge) counts(o flow.Origin, inside func(scope) bool) func(scope) bool {
 	variable := o.Instr.Arg(0)
 	var steps func(scope) bool
-	switch root, _ := variable.Source(); {
-	case variable.Op == digest.Param:
+	switch root, _ := variable.Source(); variable.Op {
+	case digest.Param:
 		steps = func(s scope) bool { return s.recursive && s.frame.Func == variable.Func }
-	case variable.Op == digest.Phi:
+	case digest.Phi:
 		steps = func(s scope) bool {
 			return s.frame.Func == variable.Func && slices.ContainsFunc(j.callIn(s.frame).Loops(), func(l *program.Loop) bool {
 				repeats := l == s.loop || s.kind == payment.Consumer && s.from.Valid() && l.Contains(s.from)

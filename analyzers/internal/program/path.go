@@ -165,41 +165,41 @@ func ContextSelector(key Instr) Selector {
 	return Selector{Kind: ByContext, Name: name}
 }
 
-// Within returns the value that v is a part or an alias of, and the path from
-// that value to v's part rest. A Load of a plain value is a copy, and no alias.
-func (v Instr) Within(rest *Path) (outer Instr, path *Path, ok bool) {
-	p := v.Func.Program
-	switch v.Op {
+// Within returns the value that in is a part or an alias of, and the path from
+// that value to in's part rest. A Load of a plain value is a copy, and no alias.
+func (in Instr) Within(rest *Path) (outer Instr, path *Path, ok bool) {
+	p := in.Func.Program
+	switch in.Op {
 	case digest.Field:
-		_, _, name := v.Symbol().Split()
-		return v.Arg(0), p.Path(Selector{Name: name, Owner: v.Symbol().Owner(), Class: v.Class}, rest), true
+		_, _, name := in.Symbol().Split()
+		return in.Arg(0), p.Path(Selector{Name: name, Owner: in.Symbol().Owner(), Class: in.Class}, rest), true
 	case digest.Element:
-		return v.Arg(0), p.Path(KeySelector(v.Arg(1)), rest), true
+		return in.Arg(0), p.Path(KeySelector(in.Arg(1)), rest), true
 	case digest.Load:
-		return v.Arg(0), rest, v.Class.Shared()
+		return in.Arg(0), rest, in.Class.Shared()
 	case digest.Same:
 		switch {
 		case rest == nil:
-		case v.Has(digest.Retyped):
+		case in.Has(digest.Retyped):
 			rest = p.Path(Selector{Name: rest.Name, Class: rest.Class}, rest.Rest)
-		case v.Has(digest.Partial) && rest.StartsWithElement():
+		case in.Has(digest.Partial) && rest.StartsWithElement():
 			rest = p.Path(Selector{Kind: ByAny}, rest.Rest)
 		}
-		return v.Arg(0), rest, true
+		return in.Arg(0), rest, true
 	case digest.Box:
-		if rest != nil && rest.Kind == ByField && rest.Owner == "" && rest.Name == v.Symbol().Name() {
+		if rest != nil && rest.Kind == ByField && rest.Owner == "" && rest.Name == in.Symbol().Name() {
 			rest = rest.Rest // the embedded struct itself stands in for one that embeds it
 		}
-		return v.Arg(0), rest, true
+		return in.Arg(0), rest, true
 	case digest.Call, digest.Invoke:
-		call := v.Library()
+		call := in.Library()
 		if role, ok := Role[catalog.Copy](call); ok && !role.Rest {
 			from := call.Operand(role.From)
 			if role.Field != "" {
 				rest = p.Fields(rest, role.Field)
-			} else if v.Op == digest.Invoke && v.Class == digest.Pointer && role.From == catalog.Receiver {
+			} else if in.Op == digest.Invoke && in.Class == digest.Pointer && role.From == catalog.Receiver {
 				// Behind an interface the receiver is a struct that embeds the result's type.
-				rest = p.Fields(rest, v.Type().Name())
+				rest = p.Fields(rest, in.Type().Name())
 			}
 			return from, rest, from.Valid()
 		}
@@ -207,30 +207,30 @@ func (v Instr) Within(rest *Path) (outer Instr, path *Path, ok bool) {
 	return Instr{}, nil, false
 }
 
-// Place returns the outermost value that v is part of, and the path from it to v.
-func (v Instr) Place() (root Instr, path *Path) {
+// Place returns the outermost value that in is part of, and the path from it to in.
+func (in Instr) Place() (root Instr, path *Path) {
 	for {
-		outer, longer, ok := v.Within(path)
+		outer, longer, ok := in.Within(path)
 		if !ok {
-			return v, path
+			return in, path
 		}
-		v, path = outer, longer
+		in, path = outer, longer
 	}
 }
 
-// Source is Place for the variable that v was loaded from, if it was.
-func (v Instr) Source() (root Instr, path *Path) {
-	root, path = v.Place()
+// Source is Place for the variable that in was loaded from, if it was.
+func (in Instr) Source() (root Instr, path *Path) {
+	root, path = in.Place()
 	for root.Op == digest.Load {
 		outer, longer := root.Arg(0).Place()
-		root, path = outer, v.Func.Program.Join(longer, path)
+		root, path = outer, in.Func.Program.Join(longer, path)
 	}
 	return root, path
 }
 
-// SameSource reports whether v and other are, or are read from, the same variable.
-func (v Instr) SameSource(other Instr) bool {
-	root, path := v.Source()
+// SameSource reports whether in and other are, or are read from, the same variable.
+func (in Instr) SameSource(other Instr) bool {
+	root, path := in.Source()
 	otherRoot, otherPath := other.Source()
 	return root == otherRoot && path == otherPath
 }

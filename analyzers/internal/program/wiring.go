@@ -58,7 +58,7 @@ func wire(p *Program, types *typeIndex) {
 	// Each guess is weaker than the one before, and is made only for calls that
 	// the flows, and those that earlier guesses opened, have left with no target.
 	for _, guess := range []func(Instr){w.guessConverted, w.guessLookalike, w.guessFitting, w.giveUp} {
-		for i := 0; i < len(w.dynamic); i++ {
+		for i := 0; i < len(w.dynamic); i++ { //nolint:intrange // the list grows
 			if call := w.dynamic[i]; len(call.Edges()) == 0 {
 				guess(call)
 				w.settle()
@@ -112,7 +112,7 @@ func (w *wiring) arrive(n *node, l *label) {
 }
 
 func (w *wiring) settle() {
-	for i := 0; i < len(w.pending); i++ {
+	for i := 0; i < len(w.pending); i++ { //nolint:intrange // the list grows
 		n, l := w.pending[i].at, w.pending[i].label
 		n.labels = append(n.labels, l)
 		for _, next := range n.next {

@@ -14,10 +14,10 @@ var qualifier = regexp.MustCompile(`[^\w.]([a-z]\w*)\.[A-Z]`)
 // libraries returns the packages that generated code may use, by name.
 func libraries() map[string]string {
 	known := map[string]string{"stripe": stripePath, "rand": "crypto/rand", "mathrand": "math/rand/v2"}
-	for _, std := range strings.Fields("context crypto/sha256 database/sql errors fmt io log net/http strconv strings sync time") {
+	for std := range strings.FieldsSeq("context crypto/sha256 database/sql errors fmt io log net/http strconv strings sync time") {
 		known[path.Base(std)] = std
 	}
-	for _, name := range strings.Fields("charge client paymentintent payout refund transfer webhook") {
+	for name := range strings.FieldsSeq("charge client paymentintent payout refund transfer webhook") {
 		known[name] = stripePath + "/" + name
 	}
 	return known

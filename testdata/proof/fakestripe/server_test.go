@@ -84,7 +84,7 @@ func TestChangedParamsAreRefused(t *testing.T) {
 	s := start(t)
 	mustPay(t, s, "a")
 	_, err := pay(s, "a", func(p *stripe.PaymentIntentParams) { p.AddMetadata("attempt", "2") })
-	wantRefusal(t, err, http.StatusBadRequest, stripe.ErrorTypeIdempotency)
+	_ = wantRefusal(t, err, http.StatusBadRequest, stripe.ErrorTypeIdempotency)
 	wantCharges(t, s, 1)
 }
 
@@ -148,7 +148,7 @@ func TestDeclineIsReplayed(t *testing.T) {
 func TestInvalidRequestKeepsItsKeyFree(t *testing.T) {
 	s := start(t)
 	_, err := pay(s, "a", func(p *stripe.PaymentIntentParams) { p.Amount = nil })
-	wantRefusal(t, err, http.StatusBadRequest, stripe.ErrorTypeInvalidRequest)
+	_ = wantRefusal(t, err, http.StatusBadRequest, stripe.ErrorTypeInvalidRequest)
 	mustPay(t, s, "a")
 	wantCharges(t, s, 1)
 }

@@ -13,6 +13,7 @@ import (
 // Args is the job's payload.
 type Args struct{ billing.Bill }
 
+// Kind names the job.
 func (Args) Kind() string { return "collect" }
 
 // A Worker charges a bill, and marks it paid if the ledger says that it is.
@@ -21,6 +22,7 @@ type Worker struct {
 	Ledger *ledger.Ledger
 }
 
+// Work is what River calls for each attempt.
 func (w *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 	b := job.Args.Bill
 	w.Ledger.Log.InfoContext(ctx, "collecting", "attempt", job.Attempt)

@@ -13,6 +13,7 @@ import (
 // A Consumer charges the bills on a partition.
 type Consumer struct{ Ledger *ledger.Ledger }
 
+// ConsumeClaim is what sarama calls for each partition.
 func (c Consumer) ConsumeClaim(session sarama.ConsumerGroupSession, partition sarama.ConsumerGroupClaim) error {
 	for msg := range partition.Messages() {
 		var b billing.Bill
