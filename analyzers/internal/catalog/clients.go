@@ -1,6 +1,10 @@
 package catalog
 
-import "github.com/chargeonce/chargeonce/analyzers/internal/digest"
+import (
+	"regexp"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+)
 
 // Roles that say where a Stripe client sends its requests, and with what secret.
 type (
@@ -57,3 +61,8 @@ func stripeClients() []Row {
 		)...,
 	)
 }
+
+var secretForm = regexp.MustCompile(`^[sr]k_(live_.|test_[0-9A-Za-z]{24})`)
+
+// MayBeSecret reports whether text is a test key in full, or anything like a live one.
+func MayBeSecret(text string) bool { return secretForm.MatchString(text) }

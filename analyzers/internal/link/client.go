@@ -25,7 +25,7 @@ func (j *judge) weighClient() {
 	}
 	for _, o := range j.Trace(j.frame, receiver, nil, j.call, 0) {
 		calls := []program.Instr{o.Instr}
-		if o.Kind == flow.Empty { // a zero client, which is set up after it is made
+		if o.Kind == flow.Empty || o.Instr.Op == digest.Alloc { // a zero client, which is set up after it is made
 			calls = slices.Collect(o.Instr.Func.Each(digest.Call))
 		}
 		for _, call := range calls {
@@ -88,7 +88,11 @@ func (j *judge) sharedBackend(call program.Instr) {
 }
 
 func (j *judge) secret(origins []flow.Origin) {
+	configurable := slices.ContainsFunc(origins, func(o flow.Origin) bool { return o.Kind == flow.Unknown })
 	for _, o := range origins {
+		if o.Kind == flow.Literal && configurable && !catalog.MayBeSecret(o.Instr.Text()) {
+			continue // a placeholder for a setting that is absent
+		}
 		secret := payment.Secret{Site: j.site(o.Instr)}
 		call := o.Instr.Library()
 		if role, ok := program.Role[catalog.Get](call); ok && !call.Receiver().Valid() && call.Operand(role.Key).Op == digest.Const {
