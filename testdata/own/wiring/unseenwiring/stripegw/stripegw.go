@@ -4,12 +4,12 @@ import (
 	"github.com/stripe/stripe-go/v76"
 	"github.com/stripe/stripe-go/v76/charge"
 
-	"own.test/wiring/librarymethods"
+	"own.test/wiring/unseenwiring"
 )
 
 type Gateway struct{}
 
-func (Gateway) Charge(o librarymethods.Order) error {
+func (Gateway) Charge(o unseenwiring.Order) error {
 	_, err := charge.New(&stripe.ChargeParams{
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),

@@ -1,6 +1,6 @@
-// A library has no main and no wiring. Only its methods link the Stripe adapter to the consumer's interface.
+// The gateway is made by reflection, so only its methods link the Stripe adapter to the consumer's interface.
 // expect: error missingkey, error consumerclaim
-package librarymethods
+package unseenwiring
 
 import (
 	"encoding/json"
