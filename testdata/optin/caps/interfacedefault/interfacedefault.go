@@ -1,0 +1,31 @@
+// Another package builds the client with nil backends, and the service uses it behind an interface.
+// expect: warning spendcap
+package main
+
+import (
+	"log"
+	"os"
+
+	"optin.test/caps/interfacedefault/stripegw"
+)
+
+type Gateway interface {
+	Charge(customer string, cents int64) error
+}
+
+type Service struct{ gateway Gateway }
+
+func (s *Service) Collect(customer string, cents int64) error {
+	return s.gateway.Charge(customer, cents)
+}
+
+func Run(customer string, cents int64) error {
+	s := &Service{gateway: stripegw.New()}
+	return s.Collect(customer, cents)
+}
+
+func main() {
+	if err := Run(os.Args[1], 500); err != nil {
+		log.Fatal(err)
+	}
+}
