@@ -52,7 +52,7 @@ func (u *use) fit(role catalog.Role) {
 		u.want("From", r.From, anything)
 		u.expect(u.returns(anything), "it returns nothing")
 	case catalog.Put:
-		u.want("Key", r.Key, isString)
+		u.want("Key", r.Key, either(isString, isAny))
 		for _, path := range r.Fields {
 			owner, field, _ := strings.Cut(path, ".")
 			t := u.obj.Pkg().Scope().Lookup(owner)
@@ -149,7 +149,7 @@ func (u *use) fitCallback(r catalog.Callback) {
 		first := hook.operand(catalog.Arg(0))
 		u.expect(first == nil || !is("error")(first), "Func is a hook")
 	}
-	u.expect(r.Args == 0 || u.isVariadic(r.Args), "Args is not variadic")
+	u.expect(r.Args == 0 || u.isVariadic(r.Args) || u.handsOn(r), "Args is neither variadic nor what Func takes first")
 	if r.Attempt != 0 {
 		callback, _ := u.operand(r.Func).Underlying().(*types.Signature)
 		inner := &use{sig: callback}
@@ -203,7 +203,8 @@ func (u *use) answers(answer catalog.Answer) {
 		catalog.Refusal:   either(is("error"), has("Err")), // as a Redis command has
 		catalog.Violation: is("error"),
 	}[answer]
-	u.expect(u.returns(carries) || u.sig == nil && carries(u.obj.Type()), "no result can carry answer %d", answer)
+	callsBack := answer == catalog.Rows && u.operand(catalog.Last) != nil && isFunc(u.operand(catalog.Last)) // once for each row
+	u.expect(u.returns(carries) || callsBack || u.sig == nil && carries(u.obj.Type()), "no result can carry answer %d", answer)
 }
 
 // isName accepts what competitors can collide on: text, or the lock itself.
@@ -249,4 +250,10 @@ func (u *use) operand(o catalog.Operand) types.Type {
 		return u.sig.Params().At(u.index(o)).Type().(*types.Slice).Elem()
 	}
 	return u.sig.Params().At(u.index(o)).Type()
+}
+
+// handsOn reports whether a callback's first parameter has the type of the operand Args.
+func (u *use) handsOn(r catalog.Callback) bool {
+	callback, ok := u.operand(r.Func).Underlying().(*types.Signature)
+	return ok && callback.Params().Len() > 0 && types.Identical(callback.Params().At(0).Type(), u.operand(r.Args))
 }

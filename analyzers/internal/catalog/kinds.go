@@ -29,6 +29,9 @@ func IsDouble(t digest.Symbol) bool {
 // IsDuration reports whether t is the type of delays and timeouts.
 func IsDuration(t digest.Symbol) bool { return t == "time:Duration" }
 
+// IsStripeID reports whether a field is the ID of one of Stripe's objects.
+func IsStripeID(field digest.Symbol) bool { return field.Name() == "ID" && IsStripe(field.Package()) }
+
 // IsStripeError reports whether t is the type that tells a decline from other failures.
 func IsStripeError(t digest.Symbol) bool {
 	return IsStripe(t.Package()) && (t.Name() == "Error" || t.Name() == "CardError")

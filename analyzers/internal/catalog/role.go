@@ -228,7 +228,8 @@ type (
 	}
 
 	// Read marks a function or field that tells how the Statement or Acquire that
-	// made the operand From (the receiver by default) turned out.
+	// made the operand From (the receiver by default) turned out. A function that
+	// it is given runs for each row.
 	Read struct {
 		From   Operand
 		Answer Answer

@@ -89,6 +89,7 @@ func databases() []Library {
 				on("Rows", "CommandTag", Copy{From: Receiver}),
 				top("CollectOneRow CollectExactlyOneRow", Read{From: Arg(0), Answer: OneRow}),
 				top("CollectRows", Read{From: Arg(0), Answer: Rows}),
+				top("ForEachRow", Read{From: Arg(0), Answer: Rows, Into: Arg(1)}),
 				on("Rows BatchResults", Wildcard, External{}),
 			),
 			in("github.com/jackc/pgx/pgxpool",

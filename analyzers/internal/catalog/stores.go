@@ -35,7 +35,7 @@ func redis() Library {
 			command("", "Unlink", Release{Family: "redis", Name: Arg(1)}),
 			command("Hash", "HDel", Release{Family: "redis", Name: Arg(2)}),
 			command("Set", "SRem", Release{Family: "redis", Name: Arg(2)}),
-			command("Scripting", "Eval", deletes(Arg(1))),
+			command("ScriptingFunctions", "Eval", deletes(Arg(1))),
 			command("String", "Get MGet", Lookup{}),
 			command("Generic", "Exists", Lookup{}),
 			command("Hash", "HGet HGetAll HExists", Lookup{}),

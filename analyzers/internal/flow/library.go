@@ -253,10 +253,19 @@ func (s *search) fed(e *program.Edge, into program.Instr, g goal) {
 // scans reports whether e overwrites dest with what it reads from storage.
 func scans(e *program.Edge, dest program.Instr) bool {
 	if role, ok := program.Role[catalog.Read](e); ok {
-		return slices.Contains(e.From(role.Into), dest)
+		return slices.Contains(destinations(e, role), dest)
 	}
 	role, ok := program.Role[catalog.Statement](e)
 	return ok && role.Into != 0 && e.Operand(role.Into) == dest
+}
+
+// destinations returns where a scan writes, whether they come one by one or in a list.
+func destinations(e *program.Edge, role catalog.Read) []program.Instr {
+	into := e.From(role.Into)
+	if len(into) > 0 && into[0].Op == digest.List {
+		return into[0].Operands()
+	}
+	return into
 }
 
 // mayFill reports whether a function with no model may write a part of an

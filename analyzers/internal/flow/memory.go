@@ -42,6 +42,9 @@ func writable(in program.Instr) []program.Instr {
 		operands = in.Operands()
 	case in.Op.IsCall() && !in.Has(digest.Deferred):
 		operands = (&program.Edge{Site: in}).Inputs()
+		if role, ok := program.Role[catalog.Read](in.Library()); ok && in.Library().Operand(role.From).Valid() {
+			operands = append(operands, destinations(in.Library(), role)...)
+		}
 	}
 	return slices.DeleteFunc(operands, func(v program.Instr) bool {
 		v = v.Unboxed()

@@ -101,7 +101,7 @@ func (g goal) derived(in program.Instr) goal {
 }
 
 func (s *search) emit(kind Kind, in program.Instr, g goal) {
-	if kind == Empty && g.mode&(Derived|filled) == Derived && in.Op == digest.Alloc && g.path == nil {
+	if kind == Empty && g.mode&(Derived|filled) == Derived && in.Op == digest.Alloc && (g.path == nil || in.Symbol() != "") {
 		kind = Unknown // a variable that looks unset may be set through an alias
 	}
 	if (kind != Empty || g.mode&(filled|Derived) == 0) && (kind == Counter || g.mode&deciding == 0) {

@@ -35,7 +35,7 @@ func (t *Tracer) Targets(f *Frame, site program.Instr) []*program.Edge {
 		}
 		if held == nil || t.Unexplained[e.Func] && !held[target] {
 			// Every HTTP handler of a program flows through the same few routers.
-			return e.Adapted() || t.stacksDecorators(f, e)
+			return e.Adapted() || t.stacksDecorators(f, e) || t.mistyped(f, e)
 		}
 		return !held[target]
 	})
@@ -55,6 +55,25 @@ func (t *Tracer) FitsCase(f *Frame, site program.Instr) bool {
 		}
 	}
 	return true
+}
+
+// mistyped reports whether generic code would hand e's target another of the user's
+// types than it takes. The call graph has one node for all instances of a field.
+func (t *Tracer) mistyped(f *Frame, e *program.Edge) bool {
+	concrete := func(v program.Instr) bool { return v.Class != digest.Dynamic && t.Program.Owns(v.Type()) }
+	for i := 0; e.Func != nil && i < e.Func.Params(); i++ {
+		arg, param := e.Passes(i), e.Func.Instr(digest.Ref(i))
+		if !arg.Valid() || arg == e.Via || arg.Class != digest.Dynamic || arg.Type() != "" || !concrete(param) {
+			continue
+		}
+		origins := t.Trace(f, arg, nil, e.Site, 0)
+		if len(origins) > 0 && !slices.ContainsFunc(origins, func(o Origin) bool {
+			return o.Part != nil || !concrete(o.Instr) || o.Instr.Type() == param.Type()
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // stacksDecorators reports whether e would make a third decorator in a row. Where

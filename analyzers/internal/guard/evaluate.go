@@ -21,8 +21,14 @@ func (fs facts) evaluate(in program.Instr) facts {
 		case private(in) && p.Owns(in.Type()):
 			return fs.put(p, slotOf(in), binding{fact: fact{truth: blank}})
 		}
+	case digest.Make:
+		if privateMap(in) {
+			return fs.set(in, fact{truth: zero})
+		}
 	case digest.Store:
-		if root, _ := in.Arg(0).Place(); root.Op == digest.Alloc || root.Op == digest.Free || root.Op == digest.Param && in.Arg(0) == root {
+		if root, _ := in.Arg(0).Place(); privateMap(root) {
+			return fs.set(root, fact{})
+		} else if root.Op == digest.Alloc || root.Op == digest.Free || root.Op == digest.Param && in.Arg(0) == root {
 			return fs.put(p, slotOf(in.Arg(0)), fs.parts(in.Arg(1))...)
 		} else if len(fs) > 0 {
 			return fs.put(p, slotOf(in.Arg(0)))
@@ -41,7 +47,7 @@ func (fs facts) evaluate(in program.Instr) facts {
 		return fs.set(in, f)
 	case digest.Next:
 		for _, result := range in.Users() {
-			if result.Op == digest.Result && result.Index == 0 && fs.of(in.Arg(0)).truth == zero && in.Arg(0).Class != digest.Map {
+			if result.Op == digest.Result && result.Index == 0 && fs.empty(in.Arg(0)) {
 				return fs.set(result, boolean(false))
 			}
 		}
@@ -72,6 +78,18 @@ func private(addr program.Instr) bool {
 	})
 }
 
+// privateMap reports whether v is a new map that only its own function fills and reads.
+func privateMap(v program.Instr) bool {
+	return v.Op == digest.Make && v.Class == digest.Map && !slices.ContainsFunc(v.Users(), func(user program.Instr) bool {
+		return user.Op != digest.Element && user.Op != digest.Next && !user.Is("len")
+	})
+}
+
+// empty reports whether a collection is known to hold nothing.
+func (fs facts) empty(v program.Instr) bool {
+	return fs.of(v).truth == zero && (v.Class != digest.Map || privateMap(v))
+}
+
 func (fs facts) loaded(load program.Instr) facts {
 	addr := load.Arg(0)
 	if !addr.Op.IsAddress() && addr.Class != digest.Scalar {
@@ -83,6 +101,9 @@ func (fs facts) loaded(load program.Instr) facts {
 		if role, ok := catalog.Find[catalog.Read](load.Func.Program.Catalog, addr.Symbol()); ok {
 			f = f.read(role.Answer, load.Class)
 		}
+	}
+	if addr.Op == digest.Field && load.Class == digest.Text && catalog.IsStripeID(addr.Symbol()) && !addr.Arg(0).Op.IsAddress() {
+		f.truth = fs.of(addr.Arg(0)).truth // what Stripe made has one
 	}
 	if f.truth == zero && load.Class == digest.Struct {
 		f.truth = blank
@@ -119,7 +140,7 @@ func (fs facts) compute(in program.Instr) fact {
 		return fact{}
 	case in.Is("!"):
 		return boolean(x.truth == zero)
-	case in.Is("len") && x.truth == zero && in.Arg(0).Class != digest.Map:
+	case in.Is("len") && fs.empty(in.Arg(0)):
 		return x
 	case len(in.Args) != 2:
 		return fact{}
@@ -220,6 +241,21 @@ func (fs facts) awaited(in program.Instr) facts {
 		for other := range in.Func.In(in.Arg(0).Block()) {
 			if other.Op == digest.Receive && other.Class == digest.Error && other.Has(digest.Chosen) {
 				return fs.set(in, boolean(false))
+			}
+		}
+	}
+	return fs
+}
+
+// untroubled takes the earlier passes of the loops between outer and a payment to
+// have succeeded too, so that what they keep of failures is as empty as it began.
+func (fs facts) untroubled(call program.Instr, outer *program.Loop) facts {
+	loops := call.Loops()
+	for _, inner := range loops[slices.Index(loops, outer)+1:] {
+		entry := slices.IndexFunc(call.Func.Blocks[inner.Head].Preds, func(pred program.Block) bool { return !inner.Has(pred) })
+		for phi := range call.Func.In(inner.Head) {
+			if phi.Op == digest.Phi && facts(nil).of(phi.Arg(entry)).truth == zero {
+				fs = fs.set(phi, fact{truth: zero})
 			}
 		}
 	}

@@ -30,6 +30,10 @@ func (r *runner) library(e *program.Edge, targets []*program.Edge, st, after sta
 	if r.mode.payments && IsWrite(e) {
 		return r.pay(e.Site, after)
 	}
+	if findsNoRows(e, st.facts) && runsClosure(e.Site) {
+		st.facts = answered(e, st.facts, st.facts)
+		return []state{st}
+	}
 	if states := r.callbacks(e, targets, st, after); len(states) > 0 {
 		return states
 	}
@@ -194,6 +198,13 @@ func answered(e *program.Edge, before, after facts) facts {
 		return after.set(call, fact{truth: nonzero})
 	}
 	return after
+}
+
+// findsNoRows reports whether e, which may be nil, goes through the rows of a guard
+// that was not won.
+func findsNoRows(e *program.Edge, fs facts) bool {
+	role, _ := program.Role[catalog.Read](e)
+	return role.Answer == catalog.Rows && carried(fs, e.Operand(max(role.From, catalog.Receiver))).verdict > won
 }
 
 // carried returns the verdict that v, or the struct that it is embedded in, carries.

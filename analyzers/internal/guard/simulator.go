@@ -118,6 +118,9 @@ type Arrival struct {
 func (s *Simulator) Arrivals(f *flow.Frame, entry Entry, e *program.Edge) []Arrival {
 	var arrivals []Arrival
 	for _, st := range unexcused(s.run(f, runKey{entry: entry, lead: true}).before[e.Site.Ref]) {
+		if findsNoRows(e.Runner, st.facts) {
+			continue
+		}
 		a := Arrival{History: st.history}
 		if e.Func != nil && e.Kind == program.Direct && !e.Site.Has(digest.Deferred) {
 			a.Entry = passed(st.facts.forgetCaptured(), e)
@@ -188,6 +191,9 @@ func (s *Simulator) Sequels(f *flow.Frame, call program.Instr, horizon Horizon) 
 				continue // it failed in some other way
 			}
 			st.facts = st.facts.set(err, fact{truth: zero})
+		}
+		if st.outcome == Succeeded && horizon.Loop != nil {
+			st.facts = st.facts.untroubled(call, horizon.Loop)
 		}
 		r.execute(call.Block(), call.Ref+1, st)
 		if st.outcome == Succeeded && horizon.Loop != nil {

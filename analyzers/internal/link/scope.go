@@ -153,6 +153,8 @@ func (w *walker) foreignTransaction(t trip, param program.Instr) (program.Instr,
 		end, _ := program.Role[catalog.End](user.Library())
 		return end.Commit && user.Arg(0) == param
 	})
+	// A session that its own function turns into a transaction was none on entry.
+	commits = commits && !slices.ContainsFunc(param.Users(), func(user program.Instr) bool { return program.Is[catalog.Begin](user.Library()) })
 	if role.Kind != catalog.Transaction && !commits || slices.ContainsFunc(t.history, func(e guard.Event) bool { return e.Kind == guard.Began }) {
 		return program.Instr{}, false
 	}
