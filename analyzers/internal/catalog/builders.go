@@ -61,6 +61,7 @@ func gorm() Library {
 			typed("Locking", Clause{Template: "FOR UPDATE"}),
 			typed("Returning", Clause{Template: "RETURNING *"}),
 			on("Insert", "Modifier", Clause{Template: doNothing}),
+			on("OnConflict", "Columns", Clause{Template: "ON CONFLICT (%s)"}),
 			on("OnConflict", "DoNothing", Clause{Template: doNothing}),
 			on("OnConflict", "DoUpdates UpdateAll", Clause{Template: doUpdate}),
 			on("OnConflict", "Where", Clause{Template: "WHERE _x_"}),

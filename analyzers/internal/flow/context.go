@@ -175,9 +175,20 @@ func (t *Tracer) contextWriters(key program.Selector) []*program.Edge {
 		t.withs = map[program.Selector][]*program.Edge{}
 		for _, e := range t.Program.External(program.Is[catalog.With]) {
 			role, _ := program.Role[catalog.With](e)
-			selector := program.ContextSelector(e.Operand(role.Key))
+			selector := t.contextKey(t.AnyCall(e.Site.Func), e.Operand(role.Key), e.Site)
 			t.withs[selector] = append(t.withs[selector], e)
 		}
 	}
 	return t.withs[key]
+}
+
+// contextKey returns the step to the context value at key, which a helper may have
+// been handed. Keys that stay unknown are told apart by their type alone.
+func (t *Tracer) contextKey(f *Frame, key, at program.Instr) program.Selector {
+	if key.Unboxed().Op == digest.Param {
+		if origins := t.Trace(f, key, nil, at, 0); len(origins) == 1 && origins[0].Instr.Op == digest.Const {
+			key = origins[0].Instr
+		}
+	}
+	return program.ContextSelector(key)
 }

@@ -100,7 +100,7 @@ func (s *search) forwarded(e *program.Edge, g goal) bool {
 		case !key.Valid():
 			return false
 		case receiver.Valid() && catalog.IsContext(receiver.Type()):
-			s.follow(receiver, g.part(s.Program.Path(program.ContextSelector(key), g.path)))
+			s.follow(receiver, g.part(s.Program.Path(s.contextKey(s.frame, key, e.Site), g.path)))
 		default:
 			entry, known := s.entry(key, e.Site)
 			if s.namedEntry(e.Site, entry, g) {
@@ -113,7 +113,7 @@ func (s *search) forwarded(e *program.Edge, g goal) bool {
 		return true
 	}
 	if role, ok := program.Role[catalog.With](e); ok {
-		if g.path != nil && g.path.Selector == program.ContextSelector(e.Operand(role.Key)) {
+		if g.path != nil && g.path.Selector == s.contextKey(s.frame, e.Operand(role.Key), e.Site) {
 			s.follow(e.Operand(role.Value), g.part(g.path.Rest))
 		} else {
 			s.follow(e.Operand(role.Parent), g)

@@ -84,7 +84,7 @@ func (s *Simulator) fill(f *flow.Frame, e *program.Edge, template string, operan
 		var parts []string
 		for _, option := range e.From(operand) {
 			for _, o := range s.Trace(f, option, nil, e.Site, 0) {
-				parts = append(parts, s.literal(o.Instr, strings.Contains(template, "SET"))...)
+				parts = append(parts, s.literal(o, strings.Contains(template, "SET"))...)
 			}
 		}
 		texts = []string{strings.Join(parts, " ")}
@@ -110,7 +110,8 @@ func (s *Simulator) built(o flow.Origin) string {
 
 // literal renders a map or struct literal: as the clauses that the catalog has
 // for its type and fields, or else as the columns that it sets or tests.
-func (s *Simulator) literal(made program.Instr, assigns bool) []string {
+func (s *Simulator) literal(o flow.Origin, assigns bool) []string {
+	made := o.Instr
 	var clauses, columns []string
 	if role, ok := catalog.Find[catalog.Clause](s.Program.Catalog, made.Type()); ok {
 		clauses = append(clauses, role.Template)
@@ -125,7 +126,7 @@ func (s *Simulator) literal(made program.Instr, assigns bool) []string {
 			columns = append(columns, snakeCase(part.Symbol().Name())+" = ?")
 		default:
 			if role, ok := catalog.Find[catalog.Clause](s.Program.Catalog, part.Symbol()); ok {
-				clauses = append(clauses, role.Template)
+				clauses = append(clauses, strings.Replace(role.Template, "%s", s.namesIn(o.Context(), part), 1))
 			}
 		}
 	}
@@ -135,6 +136,22 @@ func (s *Simulator) literal(made program.Instr, assigns bool) []string {
 		return append(clauses, strings.Join(columns, ", "))
 	}
 	return append(clauses, strings.Join(columns, " AND "))
+}
+
+// namesIn lists the string constants in what a literal gives to one of its fields.
+func (s *Simulator) namesIn(f *flow.Frame, field program.Instr) string {
+	var names []string
+	for _, store := range field.Users() {
+		if store.Op != digest.Store {
+			continue
+		}
+		for _, o := range s.Trace(f, store.Arg(1), nil, store, flow.Deep) {
+			if o.Kind == flow.Literal && o.Instr.Class == digest.Text {
+				names = append(names, o.Instr.Text())
+			}
+		}
+	}
+	return cmp.Or(strings.Join(names, ", "), unknownSQL)
 }
 
 // snakeCase names a field's column as object mappers do by default.

@@ -93,16 +93,48 @@ func identity(a *guard.Action) (values []program.Instr, each bool) {
 	return values, false
 }
 
+// unstablePart returns a value that changes between runs and goes into a part of v.
+func (w *walker) unstablePart(e guard.Event, v program.Instr, part *program.Path) (flow.Origin, bool) {
+	for _, o := range w.Trace(e.Context(), v, part, e.Instr, flow.Deep) {
+		if o.Kind == flow.Ingredient && o.Ingredient.Unstable() {
+			return o, true
+		}
+	}
+	return flow.Origin{}, false
+}
+
+// unstableColumn is unstablePart for the conflict columns that a statement takes from
+// a record by name. Struct tags are not read, so a renamed field passes as stable.
+func (w *walker) unstableColumn(e guard.Event) (flow.Origin, bool) {
+	for _, name := range e.Action.Statement.Named {
+		record := e.Action.Call.Operand(catalog.Last)
+		if !record.Valid() || !w.isRecord(record) {
+			break
+		}
+		if o, ok := w.unstablePart(e, record, w.Program.Path(program.Selector{Kind: program.ByColumn, Name: name}, nil)); ok {
+			return o, true
+		}
+	}
+	return flow.Origin{}, false
+}
+
+func (w *walker) isRecord(v program.Instr) bool {
+	bare := v.Unboxed()
+	return bare.Class == digest.Map || (bare.Class == digest.Pointer || bare.Class == digest.Struct) && w.Program.Owns(bare.Type())
+}
+
 func (w *walker) neverCollides(e guard.Event) (culprit flow.Origin, never bool) {
+	if o, ok := w.unstableColumn(e); ok {
+		return o, true
+	}
 	values, each := identity(e.Action)
 	unstable := 0
 	for _, v := range values {
 		if bare := v.Unboxed(); bare.Class == digest.Pointer || bare.Class == digest.Struct && w.Program.Owns(bare.Type()) {
 			continue // a whole record, of which some other field may be the unique one
 		}
-		origins := w.Trace(e.Context(), v, nil, e.Instr, flow.Deep)
-		if i := slices.IndexFunc(origins, func(o flow.Origin) bool { return o.Kind == flow.Ingredient && o.Ingredient.Unstable() }); i >= 0 {
-			culprit = origins[i]
+		if o, ok := w.unstablePart(e, v, nil); ok {
+			culprit = o
 			unstable++
 		}
 	}

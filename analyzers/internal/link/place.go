@@ -27,7 +27,8 @@ func (w *walker) placeScopes(t trip, e *program.Edge) trip {
 			s.at = t.call
 		}
 		own := s.at.Func
-		if t.call.Op == digest.Apply && (fn == own || e.Symbol.Package() != own.Symbol.Package()) {
+		runsValue := t.call.Op == digest.Apply || e.Kind == program.Callback && e.Via.Valid()
+		if runsValue && (fn == own || e.Symbol.Package() != own.Symbol.Package()) {
 			if handed, ok := w.handedIn(t, e, s.region); ok {
 				s.at, s.settled = handed, true
 				continue

@@ -14,9 +14,11 @@ import (
 // A sentKey is a key whose text is known, for comparison with other calls' keys.
 type sentKey struct {
 	*judge
-	text flow.Text
-	at   program.Instr
+	texts []flow.Text // of one shape, though a hole may have several origins
+	at    program.Instr
 }
+
+func shape(t flow.Text) string { return t.With("\x00") }
 
 // weighReuse finds the ways in which the key stands for different requests,
 // other than at another call.
@@ -32,8 +34,8 @@ func (j *judge) weighReuse(c carrier, texts []flow.Text) {
 		add(payment.ConstantKey, at, "")
 		return
 	}
-	if len(texts) == 1 {
-		j.sent = append(j.sent, sentKey{j, texts[0], at})
+	if len(texts) > 0 && !slices.ContainsFunc(texts, func(t flow.Text) bool { return shape(t) != shape(texts[0]) }) {
+		j.sent = append(j.sent, sentKey{j, texts, at})
 	}
 	if j.sameInBatch(c) {
 		add(payment.SameInLoop, loopStart(j.batch.loop), "")
@@ -104,13 +106,12 @@ func (j *judge) changingParam(key carrier) (flow.Origin, bool) {
 func (w *walker) findSharedKeys() {
 	byShape := map[string][]sentKey{}
 	for _, s := range w.sent {
-		shape := s.text.With("\x00")
-		byShape[shape] = append(byShape[shape], s)
+		byShape[shape(s.texts[0])] = append(byShape[shape(s.texts[0])], s)
 	}
 	for _, later := range w.sent {
-		for _, first := range byShape[later.text.With("\x00")] {
+		for _, first := range byShape[shape(later.texts[0])] {
 			if (first.request.Resource != later.request.Resource || first.request.Action != later.request.Action) &&
-				precedes(first.trip, later.trip) && first.text.Equal(later.text) {
+				precedes(first.trip, later.trip) && slices.EqualFunc(first.texts, later.texts, flow.Text.Equal) {
 				later.path.Key.Reuses = append(later.path.Key.Reuses, payment.Reuse{
 					Site: first.path.Call.Site, Kind: payment.OtherEndpoint, Name: first.path.Call.Name, At: later.at.Position(),
 				})

@@ -31,6 +31,7 @@ type SelectorKind uint8
 const (
 	ByField   SelectorKind = iota
 	ByCapture              // the variable Index of the closure Owner
+	ByColumn               // the field or key that an object mapper takes the lower-case column Name from
 	ByKey                  // the constant key or index Name
 	ByContext              // the context value whose key is Name
 	ByValue                // the key that the instruction Index yields
@@ -132,6 +133,8 @@ func Overlaps(written, read *Path) (Overlap, bool) {
 
 func (s Selector) matches(read Selector) (may, must bool) {
 	switch {
+	case read.Kind == ByColumn:
+		must = strings.EqualFold(s.Name, read.Name) || strings.EqualFold(s.Name, strings.ReplaceAll(read.Name, "_", ""))
 	case read.Kind == ByFold:
 		must = s.Kind == ByKey && strings.EqualFold(s.Name, read.Name)
 	case read.Kind == ByWord:
@@ -158,7 +161,7 @@ func ContextSelector(key Instr) Selector {
 	name := string(key.Symbol())
 	switch bare := key.Unboxed(); {
 	case bare.Op == digest.Const:
-		name += " " + bare.Text()
+		name = string(bare.Type()) + " " + bare.Text()
 	case bare.Holder().Valid():
 		name = string(bare.Holder().Symbol())
 	}

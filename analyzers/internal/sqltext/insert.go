@@ -1,6 +1,9 @@
 package sqltext
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 func classifyInsert(ts tokens) Statement {
 	s := about(Insert, "INSERT INTO", ts[1:])
@@ -36,6 +39,11 @@ func classifyInsert(ts tokens) Statement {
 
 	columns, values := inserted(source)
 	target := conflict.at(0)
+	if target.kind == group && len(columns) == 0 {
+		for _, column := range target.inner.split(",") {
+			s.Named = append(s.Named, column.at(0).text)
+		}
+	}
 	if target.kind != group || len(columns) == 0 || len(columns) != len(values) {
 		s.Guessed = true
 		s.Identity = source.boundValues()
@@ -52,6 +60,9 @@ func classifyInsert(ts tokens) Statement {
 		if unique[column] {
 			s.Identity = append(s.Identity, values[i].boundValues()...)
 			s.Generated = s.Generated || generated(values[i])
+			if v := values[i].at(0); v.kind == bound && v.index < 0 {
+				s.Named = append(s.Named, strings.ToLower(v.text[1:]))
+			}
 		}
 	}
 	return s

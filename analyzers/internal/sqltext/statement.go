@@ -12,6 +12,9 @@ type Statement struct {
 	// agree on to collide: those of the conflict columns, of an UPDATE's equality
 	// tests, or of a lock's name.
 	Identity []int
+	// Named lists those of an insert's conflict columns that are bound from a record:
+	// by the placeholder's name, or by the column's own if the text lists no columns.
+	Named []string
 	// Guessed says that an insert names no conflict column, so that Identity
 	// lists all its values and any of them may be the unique one.
 	Guessed bool

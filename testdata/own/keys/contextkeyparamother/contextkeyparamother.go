@@ -1,0 +1,43 @@
+// Helpers that take the context key carry the order's ID, beside a random one.
+// expect: warning retryclaim
+package contextkeyparamother
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+type contextKey string
+
+const (
+	requestKey contextKey = "request"
+	orderKey   contextKey = "order"
+)
+
+func with(ctx context.Context, key contextKey, value string) context.Context {
+	return context.WithValue(ctx, key, value)
+}
+
+func from(ctx context.Context, key contextKey) string {
+	value, _ := ctx.Value(key).(string)
+	return value
+}
+
+func Pay(ctx context.Context, order string) (err error) {
+	for range 3 {
+		if err = pay(with(with(ctx, orderKey, order), requestKey, uuid.NewString())); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func pay(ctx context.Context) error {
+	params := &stripe.ChargeParams{Amount: stripe.Int64(500), Currency: stripe.String("usd")}
+	params.SetIdempotencyKey(from(ctx, orderKey))
+	_, err := charge.New(params)
+	return err
+}
