@@ -140,7 +140,7 @@ func TestStatement(t *testing.T) {
 		},
 		"INSERT INTO t (a, b, c) VALUES (?,'?',?) ON CONFLICT (c, a) DO NOTHING": {Kind: once, Table: "t", Name: into, Identity: []int{0, 1}},
 		"INSERT INTO t (a, b) SELECT $2, $1 ON CONFLICT (a) DO NOTHING":          {Kind: once, Table: "t", Name: into, Identity: []int{1}},
-		"INSERT INTO t (a, b) VALUES (:a, @b) ON CONFLICT (a, b) DO NOTHING":     {Kind: once, Table: "t", Name: into},
+		"INSERT INTO t (a, b) VALUES (:a, @b) ON CONFLICT (a, b) DO NOTHING":     {Kind: once, Table: "t", Name: into, Named: []string{"a", "b"}},
 		"INSERT INTO t (a, b) VALUES (?, now()) ON CONFLICT DO NOTHING":          {Kind: once, Table: "t", Name: into, Identity: []int{0}, Guessed: true},
 		"INSERT IGNORE INTO t (a, b) VALUES (UUID(), now())":                     {Kind: once, Table: "t", Name: into, Guessed: true, Generated: true},
 		"INSERT INTO t (a) VALUES ($1) ON CONFLICT (id) DO NOTHING":              {Kind: once, Table: "t", Name: into, Generated: true},
