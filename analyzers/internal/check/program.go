@@ -67,7 +67,7 @@ func Link(ctx context.Context, c *config.Config, pkgs []*digest.Package, whole b
 			p.Problems = append(p.Problems, finding.Step{Note: err.Error()})
 		}
 	}
-	result := link.Link(ctx, pkgs, link.Options{Catalog: catalog.New(rows...), Whole: whole})
+	result := link.Link(ctx, pkgs, link.Options{Catalog: catalog.New(rows...), Whole: whole, Steps: link.MaxSteps, Paths: link.MaxPaths})
 	p.Paths = result.Paths
 	p.Problems = append(p.Problems, result.Limits...)
 	for _, fault := range result.Faults {

@@ -26,6 +26,8 @@ type Options struct {
 	// Whole says that no other package can add to the program, so that what an
 	// interface holds may be guessed from method sets.
 	Whole bool
+	// Steps and Paths bound one walk.
+	Steps, Paths int
 }
 
 // A Result is what linking found, and what it could not look at.
@@ -35,11 +37,11 @@ type Result struct {
 	Faults []error        // panics, each with the function that was being analysed
 }
 
-// The bounds on one walk. The largest service that was measured needs less than
-// a tenth of each.
+// The bounds for real programs. The largest service that was measured needs less
+// than a tenth of each.
 const (
-	maxSteps = 20_000_000
-	maxPaths = 100_000
+	MaxSteps = 20_000_000
+	MaxPaths = 100_000
 )
 
 // Link returns the paths on which pkgs write to Stripe, in a fixed order. If ctx
@@ -68,7 +70,7 @@ func Link(ctx context.Context, pkgs []*digest.Package, opts Options) (result Res
 
 func link(ctx context.Context, pkgs []*digest.Package, opts Options) Result {
 	p := program.New(pkgs, opts.Catalog, opts.Whole)
-	writes := judgedWrites(flow.NewTracer(ctx, p, maxSteps))
+	writes := judgedWrites(flow.NewTracer(ctx, p, opts.Steps))
 	paying := program.Reaching(writes)
 	if len(paying) == 0 {
 		return Result{}
@@ -78,11 +80,11 @@ func link(ctx context.Context, pkgs []*digest.Package, opts Options) Result {
 	entries := slices.DeleteFunc(slices.Clone(funcs), func(fn *program.Func) bool {
 		return called(fn, func(*program.Edge) bool { return true })
 	})
-	w := newWalker(flow.NewTracer(ctx, p, maxSteps), writes)
+	w := newWalker(flow.NewTracer(ctx, p, opts.Steps), writes, opts)
 	// If the visible wiring leads nowhere to a function that the call graph
 	// reaches, the wiring was not all visible, and the graph is believed.
 	if unexplained := w.survey(entries, funcs); len(unexplained) > 0 {
-		w = newWalker(flow.NewTracer(ctx, p, maxSteps), writes)
+		w = newWalker(flow.NewTracer(ctx, p, opts.Steps), writes, opts)
 		w.Unexplained = unexplained
 	}
 	for _, fn := range entries {
@@ -101,7 +103,7 @@ func judgedWrites(t *flow.Tracer) []*program.Edge {
 		write, ok := program.Role[catalog.Write](e)
 		return ok && !write.Moves && !slices.ContainsFunc(keyPaths(t.Program), func(path *program.Path) bool {
 			origins := t.Trace(t.AnyCall(e.Site.Func), e.Operand(catalog.Last), path, e.Site, flow.Presence|flow.Thorough)
-			return carrier{origins: origins}.written()
+			return carrier{origins: origins}.written() || t.Exhausted != nil
 		})
 	})
 }
@@ -170,10 +172,10 @@ func (w *walker) limits(funcs []*program.Func) []finding.Step {
 		limits = append(limits, finding.Step{Position: fn.Position(), Note: funcName(fn) + ": " + fmt.Sprintf(format, bound)})
 	}
 	if w.Exhausted != nil {
-		note(w.Exhausted, "the analysis stopped here after %d steps", maxSteps)
+		note(w.Exhausted, "the analysis stopped here after %d steps", w.opts.Steps)
 	}
-	if len(w.result.Paths) == maxPaths {
-		note(funcs[0], "the analysis stopped after %d different paths to Stripe", maxPaths)
+	if len(w.result.Paths) == w.opts.Paths {
+		note(funcs[0], "the analysis stopped after %d different paths to Stripe", w.opts.Paths)
 	}
 	for _, fn := range w.Program.Funcs {
 		if w.Crowded[fn] {

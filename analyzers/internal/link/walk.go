@@ -15,6 +15,7 @@ import (
 // A walker finds the paths of one program.
 type walker struct {
 	*guard.Simulator
+	opts    Options
 	result  Result
 	visited map[*program.Func]bool
 	seen    map[*program.Func]bool // reached, if only in a context that leads nowhere
@@ -29,9 +30,10 @@ type walker struct {
 	ordinals   map[*program.Func][]int
 }
 
-func newWalker(t *flow.Tracer, writes []*program.Edge) *walker {
+func newWalker(t *flow.Tracer, writes []*program.Edge, opts Options) *walker {
 	return &walker{
 		Simulator:  guard.New(t, writes),
+		opts:       opts,
 		visited:    map[*program.Func]bool{},
 		seen:       map[*program.Func]bool{},
 		delivering: deliveringFuncs(t.Program),
@@ -212,7 +214,7 @@ func uses(call, v program.Instr) bool {
 // record adds the path that ends with the Stripe write e.
 func (w *walker) record(t trip, e *program.Edge) {
 	request, ok := w.request(t, e)
-	if !ok || len(w.result.Paths) == maxPaths {
+	if !ok || len(w.result.Paths) == w.opts.Paths {
 		return
 	}
 	var moves bool

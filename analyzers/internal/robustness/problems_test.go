@@ -10,9 +10,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
+	"github.com/chargeonce/chargeonce/analyzers/internal/link"
 )
 
 // amongBystanders returns a module with code in the package billing. A package
@@ -60,6 +62,32 @@ func TestTooManyHistoriesIsAProblem(t *testing.T) {
 		t.Error("the histories within the bound gave no finding")
 	}
 	checkBystanders(t, dir, result)
+}
+
+// Wherever a bound cuts the walk, the result is whole or says that it is not.
+func TestBoundsAreNeverSilent(t *testing.T) {
+	pkgs := digests(t, amongBystanders(t, handler(randomKey, "return pay(db, order, key)")))
+	within := func(steps, paths int) link.Result {
+		return link.Link(t.Context(), pkgs, link.Options{Catalog: catalog.New(), Whole: true, Steps: steps, Paths: paths})
+	}
+	says := func(r link.Result, text string) bool {
+		return slices.ContainsFunc(r.Limits, func(s finding.Step) bool { return strings.Contains(s.Note, text) })
+	}
+	whole := within(link.MaxSteps, link.MaxPaths)
+	if len(whole.Paths) != 3 || len(whole.Limits) > 0 {
+		t.Fatalf("got %d paths and the limits %v, want 3 and none", len(whole.Paths), whole.Limits)
+	}
+	if cut := within(link.MaxSteps, 2); len(cut.Paths) != 2 || !says(cut, "after 2 different paths") {
+		t.Errorf("with room for 2 paths, got %d and the limits %v", len(cut.Paths), cut.Limits)
+	}
+	for steps := 1; ; steps++ {
+		if cut := within(steps, link.MaxPaths); !says(cut, fmt.Sprintf("after %d steps", steps)) {
+			if steps == 1 || !reflect.DeepEqual(cut, whole) {
+				t.Errorf("with %d steps, got %d paths, the faults %v and no limit", steps, len(cut.Paths), cut.Faults)
+			}
+			return
+		}
+	}
 }
 
 func TestPanicWhileLinkingIsAProblem(t *testing.T) {
