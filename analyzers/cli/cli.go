@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/chargeonce/chargeonce/analyzers/internal/load"
 	"github.com/chargeonce/chargeonce/analyzers/internal/report"
 )
 
@@ -41,6 +42,7 @@ type command struct {
 }
 
 func (c *command) run(ctx context.Context, args []string) int {
+	defer load.Headroom()()
 	status, err := c.dispatch(ctx, args)
 	switch {
 	case ctx.Err() != nil:

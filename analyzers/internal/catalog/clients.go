@@ -22,10 +22,6 @@ type (
 	Redirect struct{ Backend Operand }
 )
 
-func (Connect) role()  {}
-func (Backend) role()  {}
-func (Redirect) role() {}
-
 // The fields through which a client is set up by hand.
 const (
 	BackendField = "B"   // of a resource's Client

@@ -39,3 +39,6 @@ func (Save) role()      {}
 func (Local) role()     {}
 func (Write) role()     {}
 func (Raw) role()       {}
+func (Connect) role()   {}
+func (Backend) role()   {}
+func (Redirect) role()  {}

@@ -45,9 +45,6 @@ func IsStripe(importPath string) bool {
 // Write describes s if it is a Stripe write or a declared payment.
 func (c *Catalog) Write(s digest.Symbol) (Write, bool) { return Find[Write](c, s) }
 
-// Raw describes s if it sends a request whose verb and path are arguments.
-func (c *Catalog) Raw(s digest.Symbol) (Raw, bool) { return Find[Raw](c, s) }
-
 func stripeHelpers() []Library {
 	events := Delivery{Noun: "Stripe webhooks", Parses: true}
 	return []Library{library("stripe-go",

@@ -77,7 +77,7 @@ func TestStripeRoles(t *testing.T) {
 	if _, ok := catalog.Find[catalog.External](c, v76+":SetAppInfo"); !ok || c.Knows(v76+":SetAppInfo") {
 		t.Error("SetAppInfo is not left to the wildcard")
 	}
-	if raw, _ := c.Raw(v76 + ":Backend.Call"); raw.Params != catalog.Arg(3) {
+	if raw, _ := catalog.Find[catalog.Raw](c, v76+":Backend.Call"); raw.Params != catalog.Arg(3) {
 		t.Errorf("Backend.Call is %+v", raw)
 	}
 }

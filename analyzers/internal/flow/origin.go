@@ -146,9 +146,9 @@ func (t *Trail) then(next *Trail) *Trail {
 // after returns t with an earlier step in front.
 func (t *Trail) after(step Step) *Trail { return (&Trail{step: step}).then(t) }
 
-// maxSteps shortens the trail through a diamond of helpers, which doubles at
+// maxTrail shortens the trail through a diamond of helpers, which doubles at
 // each level. It lies above the longest chain of calls.
-const maxSteps = 10_000
+const maxTrail = 10_000
 
 // Steps returns the steps from the origin on.
 func (t *Trail) Steps() []Step {
@@ -156,7 +156,7 @@ func (t *Trail) Steps() []Step {
 	var visit func(*Trail)
 	visit = func(t *Trail) {
 		switch {
-		case t == nil || len(steps) == maxSteps:
+		case t == nil || len(steps) == maxTrail:
 		case t.first == nil:
 			steps = append(steps, t.step)
 		default:

@@ -52,7 +52,6 @@ type Result struct {
 	Packages   []*digest.Package // sorted by path
 	Skipped    []Skipped         // sorted by path
 	UsesStripe bool              // if not, Packages is empty unless Request.Always is set
-	ModuleDir  string            // the folder of go.mod, or of go.work if Request.Dir is in no module
 
 	// Key is a hash of everything that Packages, Skipped and Selected depend on.
 	// It is zero if there is no cache, or nothing to digest.
@@ -71,8 +70,8 @@ func (r *Result) Selected(file string) bool {
 
 // A Skipped is one of the user's packages that could not be digested.
 type Skipped struct {
-	Path, Dir string
-	Cause     error // one line; the importers of a missing dependency share theirs
+	Path  string
+	Cause error // one line; the importers of a missing dependency share theirs
 }
 
 // Troubles returns one error for each distinct cause in Skipped, naming the
@@ -111,7 +110,6 @@ func Load(ctx context.Context, req Request) (*Result, error) {
 func (g *graph) load(ctx context.Context, req Request) (*Result, error) {
 	r := &Result{
 		UsesStripe: slices.ContainsFunc(g.all, (*pkg).isStripe),
-		ModuleDir:  g.root(),
 		selected:   map[string]bool{},
 	}
 	own := filter(g.all, (*pkg).hasDigest)
@@ -124,7 +122,7 @@ func (g *graph) load(ctx context.Context, req Request) (*Result, error) {
 		// What does not load might have been the importer of stripe-go.
 		for _, p := range own {
 			if cause := p.obstacle(); cause != nil {
-				r.Skipped = append(r.Skipped, Skipped{p.ImportPath, p.Dir, cause})
+				r.Skipped = append(r.Skipped, Skipped{p.ImportPath, cause})
 			}
 		}
 		return r, nil
@@ -149,7 +147,7 @@ func (g *graph) load(ctx context.Context, req Request) (*Result, error) {
 		if o := outcomes[p]; o.digest != nil {
 			r.Packages = append(r.Packages, o.digest)
 		} else {
-			r.Skipped = append(r.Skipped, Skipped{p.ImportPath, p.Dir, cmp.Or(p.obstacle(), o.err)})
+			r.Skipped = append(r.Skipped, Skipped{p.ImportPath, cmp.Or(p.obstacle(), o.err)})
 		}
 	}
 	return r, nil

@@ -74,8 +74,8 @@ func TestPatternsSelectButEverythingIsDigested(t *testing.T) {
 		selected := slices.DeleteFunc([]string{".", "billing", "money"}, func(dir string) bool {
 			return !r.Selected(filepath.Join(base.Dir, dir, "file.go"))
 		})
-		if got := strings.Join(selected, " "); got != test.selected || r.ModuleDir != base.Dir {
-			t.Errorf("%+v: selected %q in %s", test, got, r.ModuleDir)
+		if got := strings.Join(selected, " "); got != test.selected {
+			t.Errorf("%+v: selected %q", test, got)
 		}
 	}
 }
@@ -297,8 +297,8 @@ import _ "api"
 		for _, file := range []string{"api/api.go", "api/plugin/plugin.go", "worker/worker.go"} {
 			got = append(got, r.Selected(filepath.Join(root, file)))
 		}
-		if !slices.Equal(got, want) || r.ModuleDir != req.Dir {
-			t.Errorf("in %s, selected %v in %s, want %v", dir, got, r.ModuleDir, want)
+		if !slices.Equal(got, want) {
+			t.Errorf("in %s, selected %v, want %v", dir, got, want)
 		}
 	}
 }

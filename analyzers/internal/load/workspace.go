@@ -59,17 +59,9 @@ func findWorkspace(ctx context.Context, req Request) (*workspace, error) {
 	case w.GOMOD == os.DevNull:
 		return nil, fmt.Errorf("no go.mod in %s or any folder above it: run inside a Go module", dir)
 	default:
-		w.modules = []string{w.root()}
+		w.modules = []string{filepath.Dir(w.GOMOD)}
 	}
 	return w, nil
-}
-
-// root returns the folder of go.mod, or failing that of go.work.
-func (w *workspace) root() string {
-	if w.GOMOD == os.DevNull {
-		return filepath.Dir(w.GOWORK)
-	}
-	return filepath.Dir(w.GOMOD)
 }
 
 // within returns name relative to dir, and whether it is dir or lies below it.
