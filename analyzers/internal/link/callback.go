@@ -66,9 +66,15 @@ func (w *walker) runsLocked(f *flow.Frame, runner *program.Edge, role catalog.Ca
 	case role.Locked, acquire.Kind == payment.Lock:
 		return true
 	case role.Wrapped:
-		return slices.ContainsFunc(w.Trace(f, runner.Receiver(), nil, runner.Site, flow.Deep), func(o flow.Origin) bool {
-			return o.Kind == flow.Function && w.MayLock(w.Program.Func(o.Instr.Symbol()))
-		})
+		decorator := runner.Operand(role.Func).Unboxed().Library()
+		return w.madeWithLock(f, runner) || program.Is[catalog.Copy](decorator) && w.madeWithLock(f, decorator)
 	}
 	return w.configured(f, runner, role.LockedBy) && !w.configured(f, runner, role.UnlockedBy)
+}
+
+// madeWithLock reports whether a function that may lock went into a call's receiver.
+func (w *walker) madeWithLock(f *flow.Frame, call *program.Edge) bool {
+	return slices.ContainsFunc(w.Trace(f, call.Receiver(), nil, call.Site, flow.Deep), func(o flow.Origin) bool {
+		return o.Kind == flow.Function && w.MayLock(w.Program.Func(o.Instr.Symbol()))
+	})
 }
