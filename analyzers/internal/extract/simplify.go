@@ -18,6 +18,9 @@ func (t *translator) simplify() {
 	captured := 0
 	for _, block := range t.fn.Blocks {
 		for _, instr := range block.Instrs {
+			if store, ok := instr.(*ssa.Store); ok {
+				t.skipSurplus(store)
+			}
 			alloc, ok := instr.(*ssa.Alloc)
 			if !ok {
 				continue

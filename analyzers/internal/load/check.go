@@ -9,6 +9,7 @@ import (
 	"go/types"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/extract"
 )
 
 // An Extractor has the form of extract.Package.
@@ -16,7 +17,7 @@ type Extractor = func(*token.FileSet, *types.Package, *types.Info, []*ast.File) 
 
 // digest type-checks the root p in full and returns its encoded digest. Nothing
 // else of the work outlives the call.
-func (u *universe) digest(p *pkg, extract Extractor) (data []byte, err error) {
+func (u *universe) digest(p *pkg, digestOf Extractor) (data []byte, err error) {
 	defer recoverAs(&err)
 	sources, err := p.read()
 	if err != nil {
@@ -32,6 +33,7 @@ func (u *universe) digest(p *pkg, extract Extractor) (data []byte, err error) {
 		if err != nil {
 			return nil, err
 		}
+		extract.TrimTables(files[i])
 	}
 	info := &types.Info{
 		Types:        map[ast.Expr]types.TypeAndValue{},
@@ -52,7 +54,7 @@ func (u *universe) digest(p *pkg, extract Extractor) (data []byte, err error) {
 		return nil, fmt.Errorf("%s: the declaration of %s in %s does not type-check",
 			fset.Position(id.Pos()), id.Name, info.Uses[id].Pkg().Path())
 	}
-	return extract(fset, checked, info, files).MarshalBinary()
+	return digestOf(fset, checked, info, files).MarshalBinary()
 }
 
 // firstInvalidUse finds a use of an import's faulty declaration. The type

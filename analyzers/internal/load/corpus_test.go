@@ -33,6 +33,19 @@ func TestCorpus(t *testing.T) {
 	t.Run("tools", func(t *testing.T) { compareWithFullLoad(t, strings.TrimSpace(string(tools)), "./...") })
 }
 
+func TestLongTablesAreCut(t *testing.T) {
+	t.Parallel()
+	instrs := func(numbers int) int {
+		list := strings.Repeat("7, ", numbers)
+		req := request(t, goMod+"-- a.go --\npackage shop\nvar A, B = []byte{"+list+"}, [...]int{"+list+"}\n")
+		compareWithFullLoad(t, req.Dir, ".")
+		return len(mustLoad(t, req).Packages[0].Funcs[0].Instrs)
+	}
+	if short, long, longer := instrs(100), instrs(300), instrs(3000); short >= long || long != longer {
+		t.Errorf("tables of 100, 300 and 3,000 numbers take %d, %d and %d instructions", short, long, longer)
+	}
+}
+
 // Each declaration here is one that a careless outline would cut wrongly.
 func TestAwkwardDeclarations(t *testing.T) {
 	t.Parallel()

@@ -8,8 +8,8 @@ import "runtime"
 // Nearly all that loading allocates dies with its package, so the live heap is
 // small and the collector would scan it again and again. Raising GOGC cures that
 // too, but multiplies the peak of a large module. The ballast is never touched,
-// so it takes no memory itself.
+// so it takes no memory itself, but its size adds to the peak.
 func Headroom() (release func()) {
-	ballast := make([]byte, 192<<20)
+	ballast := make([]byte, 48<<20)
 	return func() { runtime.KeepAlive(ballast) }
 }
