@@ -98,7 +98,8 @@ func (u *use) fit(role catalog.Role) {
 		u.want("Through", r.Through, either(has("Exec"), has("Query"), has("ExecContext"), has("QueryContext")))
 	case catalog.Clause:
 		u.want("Text", r.Text, either(isString, isShared))
-		u.expect(strings.Contains(r.Template, "%s") == (r.Text != 0), "Template and Text do not go together")
+		_, isField := u.obj.(*types.Var) // its own value fills the gap
+		u.expect(isField || strings.Contains(r.Template, "%s") == (r.Text != 0), "Template and Text do not go together")
 	case catalog.Acquire:
 		u.want("Name", r.Name, u.isName(r.Name))
 		u.want("Expiry", r.Expiry, is("time.Duration"))

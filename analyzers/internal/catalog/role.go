@@ -204,7 +204,7 @@ type (
 	// Template added. A constant operand Text goes in for "%s" as it is, a map or
 	// struct as "column = ?" for each entry that is set. On a type or a field,
 	// Clause applies when a value of the type, or one with that field set, is the
-	// Text of such a method.
+	// Text of such a method. The strings in the field then go in for "%s".
 	Clause struct {
 		Template string
 		Text     Operand
