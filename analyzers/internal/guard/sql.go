@@ -126,7 +126,11 @@ func (s *Simulator) literal(o flow.Origin, assigns bool) []string {
 			columns = append(columns, snakeCase(part.Symbol().Name())+" = ?")
 		default:
 			if role, ok := catalog.Find[catalog.Clause](s.Program.Catalog, part.Symbol()); ok {
-				clauses = append(clauses, strings.Replace(role.Template, "%s", s.namesIn(o.Context(), part), 1))
+				clause := role.Template
+				if before, after, gap := strings.Cut(clause, "%s"); gap {
+					clause = before + s.namesIn(o.Context(), part) + after
+				}
+				clauses = append(clauses, clause)
 			}
 		}
 	}

@@ -106,11 +106,11 @@ func (w *walker) unstablePart(e guard.Event, v program.Instr, part *program.Path
 // unstableColumn is unstablePart for the conflict columns that a statement takes from
 // a record by name. Struct tags are not read, so a renamed field passes as stable.
 func (w *walker) unstableColumn(e guard.Event) (flow.Origin, bool) {
+	record := e.Action.Call.Operand(catalog.Last)
+	if !record.Valid() || !w.isRecord(record) {
+		return flow.Origin{}, false
+	}
 	for _, name := range e.Action.Statement.Named {
-		record := e.Action.Call.Operand(catalog.Last)
-		if !record.Valid() || !w.isRecord(record) {
-			break
-		}
 		if o, ok := w.unstablePart(e, record, w.Program.Path(program.Selector{Kind: program.ByColumn, Name: name}, nil)); ok {
 			return o, true
 		}

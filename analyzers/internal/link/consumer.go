@@ -35,14 +35,10 @@ func decodedMessage(e *program.Edge) (string, bool) {
 	return "", false
 }
 
-func (t trip) consuming() bool {
-	return slices.ContainsFunc(t.scopes, func(s scope) bool { return s.kind == payment.Consumer })
-}
-
 // handlesMessage reports whether all of t's function is a consumer: it is given
 // a message that its callers did not make, or does what only a consumer may.
 func (w *walker) handlesMessage(t trip) (opener program.Instr, noun string, ok bool) {
-	if t.consuming() {
+	if t.inside(payment.Consumer) {
 		return opener, "", false
 	}
 	for in := range t.frame.Func.All() {

@@ -67,7 +67,7 @@ func (j *judge) resembles(f *flow.Frame, seen guard.Sighting, other, call progra
 			return seen.Kind, "does not stop the loser: its outcome is dropped"
 		case j.undone(f, seen.Action, other, call):
 			return seen.Kind, "is released or rolled back before the call"
-		case seen.NeedsTx() && !slices.ContainsFunc(j.scopes, func(s scope) bool { return s.kind == payment.Transaction }):
+		case seen.NeedsTx() && !j.inside(payment.Transaction):
 			return seen.Kind, "ends with its transaction, before the call"
 		default:
 			return seen.Kind, "does not stop the loser: its outcome is tested the wrong way round, or not on every path"

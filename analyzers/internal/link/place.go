@@ -27,7 +27,7 @@ func (w *walker) placeScopes(t trip, e *program.Edge) trip {
 			s.at = t.call
 		}
 		own := s.at.Func
-		runsValue := t.call.Op == digest.Apply || e.Kind == program.Callback && e.Via.Valid()
+		runsValue := t.call.Op == digest.Apply || e.Kind == program.Callback
 		if runsValue && (fn == own || e.Symbol.Package() != own.Symbol.Package()) {
 			if handed, ok := w.handedIn(t, e, s.region); ok {
 				s.at, s.settled = handed, true

@@ -25,7 +25,7 @@ func (w *walker) receipts(t trip) []receipt {
 		switch {
 		case unwraps(in):
 			noun, ok = messageNoun(in)
-			ok = ok && !t.consuming() && slices.ContainsFunc(w.Trace(t.frame, in, nil, in, 0), w.mayBeDelivered)
+			ok = ok && !t.inside(payment.Consumer) && slices.ContainsFunc(w.Trace(t.frame, in, nil, in, 0), w.mayBeDelivered)
 		case in.Op != digest.Receive && !in.Op.IsCall():
 		case in.Op.IsCall() && returnsChannel(in): // nothing is delivered until it is received from
 		case slices.ContainsFunc(in.Edges(), func(e *program.Edge) bool { return e.Kind == program.Direct && w.delivering[e.Func] }):
@@ -71,7 +71,7 @@ func (t trip) received(receipts []receipt) (_ trip, consumes bool) {
 		default:
 			continue
 		}
-		if r.pulled && !t.consuming() {
+		if r.pulled && !t.inside(payment.Consumer) {
 			// What polls a broker, or connects to it again, meets another message each time.
 			t.scopes = slices.DeleteFunc(slices.Clone(t.scopes), func(s scope) bool { return s.kind != payment.Transaction })
 		}

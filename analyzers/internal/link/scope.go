@@ -63,6 +63,10 @@ type scope struct {
 	settled bool          // at is final
 }
 
+func (t trip) inside(kind payment.ScopeKind) bool {
+	return slices.ContainsFunc(t.scopes, func(s scope) bool { return s.kind == kind })
+}
+
 func (t trip) within(s scope) trip {
 	if !slices.ContainsFunc(t.scopes, func(old scope) bool {
 		// A message is handed from layer to layer, and is one delivery all the way.
