@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
-	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/suite"
 )
 
@@ -27,7 +27,7 @@ type Config = config.Config
 // one called chargeonce, which reports malformed directives and whatever kept the
 // analysis from finishing. A diagnostic's Category is its severity.
 func All() []*analysis.Analyzer {
-	return suite.Analyzers(engine.New(engine.FindConfig))
+	return suite.Analyzers(driver.New(driver.FindConfig))
 }
 
 // New is like [All], but takes its settings from c and reads no file.
@@ -40,5 +40,5 @@ func New(c Config) ([]*analysis.Analyzer, error) {
 		return nil, err
 	}
 	c.Dir = dir
-	return suite.Analyzers(engine.New(func() (*Config, error) { return &c, nil })), nil
+	return suite.Analyzers(driver.New(func() (*Config, error) { return &c, nil })), nil
 }

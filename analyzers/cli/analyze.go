@@ -6,11 +6,11 @@ import (
 	"encoding/gob"
 	"fmt"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/cache"
 	"github.com/chargeonce/chargeonce/analyzers/internal/check"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
-	"github.com/chargeonce/chargeonce/analyzers/internal/load"
-	"github.com/chargeonce/chargeonce/analyzers/internal/report"
+	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/cache"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/load"
 )
 
 // A run is the analysis of one tree, before any rule has looked at it.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/audit"
 	"github.com/chargeonce/chargeonce/analyzers/internal/check"
-	"github.com/chargeonce/chargeonce/analyzers/internal/load"
+	"github.com/chargeonce/chargeonce/analyzers/internal/output/audit"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/load"
 )
 
 // audit lists the payment calls. It judges none, so it never exits with findings.
@@ -24,7 +24,7 @@ func (c *command) audit(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	paths := slices.DeleteFunc(check.New(r.program, cfg, r.selected).Paths(), func(p *payment.Path) bool {
+	paths := slices.DeleteFunc(check.New(r.program, cfg, r.selected).Flows(), func(p *payment.Flow) bool {
 		return !p.Call.Payment && !c.allWrites
 	})
 	if err := format.Write(c.stdout, audit.New(c.dir, paths, r.problems)); err != nil {

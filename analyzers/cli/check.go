@@ -7,14 +7,14 @@ import (
 	"os"
 	"slices"
 
+	"github.com/chargeonce/chargeonce/analyzers/internal/change/revision"
 	"github.com/chargeonce/chargeonce/analyzers/internal/check"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
 	"github.com/chargeonce/chargeonce/analyzers/internal/directive"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
-	"github.com/chargeonce/chargeonce/analyzers/internal/load"
-	"github.com/chargeonce/chargeonce/analyzers/internal/report"
-	"github.com/chargeonce/chargeonce/analyzers/internal/revision"
+	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/load"
 	"github.com/chargeonce/chargeonce/analyzers/internal/suite"
 )
 

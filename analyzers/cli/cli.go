@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/load"
-	"github.com/chargeonce/chargeonce/analyzers/internal/report"
+	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/load"
 )
 
 // The exit statuses.

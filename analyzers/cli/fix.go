@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"github.com/chargeonce/chargeonce/analyzers/internal/fix"
-	"github.com/chargeonce/chargeonce/analyzers/internal/report"
+	"github.com/chargeonce/chargeonce/analyzers/internal/output/fix"
+	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
 )
 
 // maxFixPasses bounds the passes that overlapping fixes need. Whatever is left

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/baseline"
+	"github.com/chargeonce/chargeonce/analyzers/internal/change/baseline"
+	"github.com/chargeonce/chargeonce/analyzers/internal/change/revision"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
-	"github.com/chargeonce/chargeonce/analyzers/internal/load"
-	"github.com/chargeonce/chargeonce/analyzers/internal/report"
-	"github.com/chargeonce/chargeonce/analyzers/internal/revision"
+	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/load"
 )
 
 // A history holds what -baseline and -new-from-rev say is not new.

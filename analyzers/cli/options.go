@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
-	"github.com/chargeonce/chargeonce/analyzers/internal/report"
+	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
 )
 

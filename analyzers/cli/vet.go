@@ -14,7 +14,7 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
-	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
 	"github.com/chargeonce/chargeonce/analyzers/internal/suite"
 )
@@ -46,7 +46,7 @@ func vetMain() {
 		(&command{stderr: os.Stderr}).warn("%v", err)
 		os.Exit(incomplete)
 	}
-	unitchecker.Main(suite.Analyzers(engine.New(func() (*config.Config, error) { return cfg, nil }))...)
+	unitchecker.Main(suite.Analyzers(driver.New(func() (*config.Config, error) { return cfg, nil }))...)
 }
 
 // printIdentity prints the text by which go vet keys its cache. The settings are
@@ -96,7 +96,7 @@ func prepareUnit() (*config.Config, error) {
 		}
 	}
 	if alone {
-		os.Args = slices.Insert(os.Args, 1, "-"+engine.Name)
+		os.Args = slices.Insert(os.Args, 1, "-"+driver.Name)
 	}
 	if !isSet(flags, "fix") {
 		err = speakUp(request)

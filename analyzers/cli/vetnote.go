@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
-	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 )
 
 // go vet asks for the tool's identity in the user's folder, and then runs it in
@@ -55,7 +55,7 @@ func removeOldNotes() {
 func notedConfig() (*config.Config, error) {
 	file, err := os.ReadFile(noteFile())
 	if errors.Is(err, fs.ErrNotExist) {
-		return engine.FindConfig()
+		return driver.FindConfig()
 	}
 	if err != nil {
 		return nil, err

@@ -14,11 +14,11 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
-	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/suite"
 )
 
-func init() { register.Plugin(engine.Name, newPlugin) }
+func init() { register.Plugin(driver.Name, newPlugin) }
 
 type plugin struct{ config *config.Config }
 
@@ -29,7 +29,7 @@ func newPlugin(settings any) (register.LinterPlugin, error) {
 		return nil, err
 	}
 	if reflect.ValueOf(inline).IsZero() {
-		found, err := engine.FindConfig()
+		found, err := driver.FindConfig()
 		return plugin{found}, err
 	}
 	if err := config.Validate(&inline); err != nil {
@@ -44,7 +44,7 @@ func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
 func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	// golangci-lint keys its cache by the analyzers' names, and knows nothing of
 	// our file. The engine reports nothing, so its name can carry the settings.
-	shared := engine.New(func() (*config.Config, error) { return p.config, nil })
+	shared := driver.New(func() (*config.Config, error) { return p.config, nil })
 	shared.Name += config.Stamp(p.config)
 
 	all := suite.Analyzers(shared)

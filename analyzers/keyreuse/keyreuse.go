@@ -7,7 +7,7 @@ import (
 	_ "embed"
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
@@ -17,14 +17,14 @@ import (
 var page string
 
 // Analyzer runs the rule by itself.
-var Analyzer = engine.Analyzer[marker](Rule())
+var Analyzer = driver.Analyzer[marker](Rule())
 
 type marker struct{}
 
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "keyreuse", Page: page, Check: check} }
 
-func check(path *payment.Path, _ rule.Settings) []finding.Finding {
+func check(path *payment.Flow, _ rule.Settings) []finding.Finding {
 	var found []finding.Finding
 	for _, reuse := range path.Key.Reuses {
 		message, note := explain(path.Call, reuse)

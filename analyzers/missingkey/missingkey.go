@@ -6,7 +6,7 @@ package missingkey
 import (
 	_ "embed"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
@@ -16,14 +16,14 @@ import (
 var page string
 
 // Analyzer runs the rule by itself.
-var Analyzer = engine.Analyzer[marker](Rule())
+var Analyzer = driver.Analyzer[marker](Rule())
 
 type marker struct{}
 
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "missingkey", Page: page, Check: check} }
 
-func check(path *payment.Path, settings rule.Settings) []finding.Finding {
+func check(path *payment.Flow, settings rule.Settings) []finding.Finding {
 	missing := path.Key.Missing
 	if missing == nil || !path.Call.Payment || missing.Loss == payment.NeverSet && len(path.Scopes) == 0 && !settings.RequireKey {
 		return nil
@@ -42,7 +42,7 @@ func check(path *payment.Path, settings rule.Settings) []finding.Finding {
 	}}
 }
 
-func explain(path *payment.Path) string {
+func explain(path *payment.Flow) string {
 	cause := rule.Place(path.Key.Missing.Cause.Position)
 	switch path.Key.Missing.Loss {
 	case payment.SetAfter:

@@ -6,7 +6,7 @@ package retrydecline
 import (
 	_ "embed"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
@@ -16,14 +16,14 @@ import (
 var page string
 
 // Analyzer runs the rule by itself.
-var Analyzer = engine.Analyzer[marker](Rule())
+var Analyzer = driver.Analyzer[marker](Rule())
 
 type marker struct{}
 
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "retrydecline", Page: page, OptIn: true, Check: check} }
 
-func check(path *payment.Path, _ rule.Settings) []finding.Finding {
+func check(path *payment.Flow, _ rule.Settings) []finding.Finding {
 	var found []finding.Finding
 	for _, retry := range path.In(payment.Retry) {
 		if path.Call.Payment && !retry.Inspects {

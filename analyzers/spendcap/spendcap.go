@@ -7,7 +7,7 @@ import (
 	_ "embed"
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
@@ -17,14 +17,14 @@ import (
 var page string
 
 // Analyzer runs the rule by itself.
-var Analyzer = engine.Analyzer[marker](Rule())
+var Analyzer = driver.Analyzer[marker](Rule())
 
 type marker struct{}
 
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "spendcap", Page: page, OptIn: true, Check: check} }
 
-func check(path *payment.Path, settings rule.Settings) []finding.Finding {
+func check(path *payment.Flow, settings rule.Settings) []finding.Finding {
 	var found []finding.Finding
 	call := rule.Cite(path.Call.Name, path.Call.Position)
 	report := func(site payment.Site, message, note string) {

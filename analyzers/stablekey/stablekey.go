@@ -7,7 +7,7 @@ import (
 	_ "embed"
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
@@ -17,14 +17,14 @@ import (
 var page string
 
 // Analyzer runs the rule by itself.
-var Analyzer = engine.Analyzer[marker](Rule())
+var Analyzer = driver.Analyzer[marker](Rule())
 
 type marker struct{}
 
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "stablekey", Page: page, Check: check} }
 
-func check(path *payment.Path, _ rule.Settings) []finding.Finding {
+func check(path *payment.Flow, _ rule.Settings) []finding.Finding {
 	var found []finding.Finding
 	for _, part := range path.Key.Ingredients {
 		when, severity := judge(path, part)
@@ -45,7 +45,7 @@ func check(path *payment.Path, _ rule.Settings) []finding.Finding {
 }
 
 // judge says when the key changes, and whether that moves money twice.
-func judge(path *payment.Path, part payment.Ingredient) (when string, _ finding.Severity) {
+func judge(path *payment.Flow, part payment.Ingredient) (when string, _ finding.Severity) {
 	switch {
 	case !part.Kind.Unstable():
 		return "survives a redelivery but not a republish or a dead-letter replay", finding.Warning

@@ -6,7 +6,7 @@ package tickerlock
 import (
 	_ "embed"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
@@ -16,14 +16,14 @@ import (
 var page string
 
 // Analyzer runs the rule by itself.
-var Analyzer = engine.Analyzer[marker](Rule())
+var Analyzer = driver.Analyzer[marker](Rule())
 
 type marker struct{}
 
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "tickerlock", Page: page, Check: check} }
 
-func check(path *payment.Path, _ rule.Settings) []finding.Finding {
+func check(path *payment.Flow, _ rule.Settings) []finding.Finding {
 	if path.Lock != nil && path.Lock.Pooled {
 		return pooled(path)
 	}
@@ -37,7 +37,7 @@ func check(path *payment.Path, _ rule.Settings) []finding.Finding {
 	}.Check(path)
 }
 
-func pooled(path *payment.Path) []finding.Finding {
+func pooled(path *payment.Flow) []finding.Finding {
 	var found []finding.Finding
 	for _, scope := range path.In(payment.Schedule) {
 		if path.Call.Payment && !scope.Guarded {

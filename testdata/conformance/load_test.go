@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A shelf type-checks the declarations of the standard library and of the

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 )
 
 // A use is a declaration that is being held against a role.

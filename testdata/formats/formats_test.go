@@ -20,7 +20,7 @@ import (
 	htmlrenderer "github.com/yuin/goldmark/renderer/html"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
-	"github.com/chargeonce/chargeonce/analyzers/internal/report"
+	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
 )
 

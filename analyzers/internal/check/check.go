@@ -34,7 +34,7 @@ func New(p *Program, c *config.Config, selected func(file string) bool) *Checker
 	k := &Checker{
 		program:   p,
 		config:    c,
-		selection: newSelection(p.Paths, selected),
+		selection: newSelection(p.Flows, selected),
 		generated: map[string]bool{},
 		ignores:   map[string][]*ignore{},
 	}
@@ -56,8 +56,8 @@ func (k *Checker) Run(r rule.Rule) []finding.Finding {
 
 	// A finding may stand for several Stripe calls. Taking paths out before they
 	// are merged keeps a directive on one call from hiding the others.
-	var open, ignored []*payment.Path
-	for _, path := range k.program.Paths {
+	var open, ignored []*payment.Flow
+	for _, path := range k.program.Flows {
 		if len(r.Check(path, settings)) > 0 && k.suppress(r.Name, path.Call.Position) {
 			ignored = append(ignored, path)
 		} else {
@@ -105,9 +105,9 @@ func (k *Checker) wanted(f finding.Finding) bool {
 		!config.Excluded(k.config, f.File) && k.selection.holds(f)
 }
 
-// Paths returns the paths that pass through a selected file.
-func (k *Checker) Paths() []*payment.Path {
-	return slices.DeleteFunc(slices.Clone(k.program.Paths), func(path *payment.Path) bool {
+// Flows returns the flows that pass through a selected file.
+func (k *Checker) Flows() []*payment.Flow {
+	return slices.DeleteFunc(slices.Clone(k.program.Flows), func(path *payment.Flow) bool {
 		return k.selection.entry(path) == ""
 	})
 }
@@ -123,10 +123,10 @@ func (k *Checker) Packages() int {
 	return n
 }
 
-// Calls counts the payment calls that Paths lead to.
+// Calls counts the payment calls that Flows lead to.
 func (k *Checker) Calls() int {
 	calls := map[finding.Position]bool{}
-	for _, path := range k.Paths() {
+	for _, path := range k.Flows() {
 		if path.Call.Payment {
 			calls[path.Call.Position] = true
 		}
@@ -139,7 +139,7 @@ func (k *Checker) Calls() int {
 func (k *Checker) Secrets(rules []rule.Rule) []finding.Position {
 	var places []finding.Position
 	for _, r := range rules {
-		for _, path := range k.program.Paths {
+		for _, path := range k.program.Flows {
 			for _, f := range r.Check(path, settingsOf(k.config)) {
 				if f.Secret {
 					places = append(places, f.Position)

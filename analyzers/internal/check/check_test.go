@@ -8,15 +8,15 @@ import (
 	"testing"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // atKey reports every path where its key goes missing, and traces it from there.
 func atKey() rule.Rule {
-	return rule.Rule{Name: "missingkey", Check: func(p *payment.Path, _ rule.Settings) []finding.Finding {
+	return rule.Rule{Name: "missingkey", Check: func(p *payment.Flow, _ rule.Settings) []finding.Finding {
 		return []finding.Finding{{
 			Rule: "missingkey", Severity: finding.Error, Position: p.Key.Missing.At, Message: "no key",
 			Trace:        []finding.Step{{Position: p.Key.Missing.At}, {Position: p.Call.Position}},
@@ -25,8 +25,8 @@ func atKey() rule.Rule {
 	}}
 }
 
-func pathThrough(entry, key, call finding.Position) *payment.Path {
-	return &payment.Path{
+func pathThrough(entry, key, call finding.Position) *payment.Flow {
+	return &payment.Flow{
 		Call:  payment.Call{Site: payment.Site{Position: call, ID: fmt.Sprint(call.Line)}, Payment: true},
 		Route: []finding.Step{{Position: entry}, {Position: key}, {Position: call}},
 		Key:   payment.Key{Missing: &payment.Missing{At: key}},
@@ -47,7 +47,7 @@ func TestIgnoringOneCallLeavesTheOthersOfAFinding(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "a.go")
 	key := line(file, 1)
 	k := New(&Program{
-		Paths:      []*payment.Path{pathThrough(key, key, line(file, 2)), pathThrough(key, key, line(file, 3))},
+		Flows:      []*payment.Flow{pathThrough(key, key, line(file, 2)), pathThrough(key, key, line(file, 3))},
 		Directives: []digest.Directive{ignoring(line(file, 2)), ignoring(line(file, 4))},
 	}, new(config.Config), everyFile)
 
@@ -87,7 +87,7 @@ func TestSelection(t *testing.T) {
 		{"app/chosen.go", "app/vendor/v/v.go", "app/vendor/v/v.go", 1, 1},
 		{"lib/lib.go", "lib/lib.go", "lib/lib.go", 0, 0},
 	} {
-		k := New(&Program{Paths: []*payment.Path{pathThrough(at(tt.entry), at(tt.key), at(tt.call))}}, new(config.Config), selected)
+		k := New(&Program{Flows: []*payment.Flow{pathThrough(at(tt.entry), at(tt.key), at(tt.call))}}, new(config.Config), selected)
 		if findings := len(k.Run(atKey())); findings != tt.findings || k.Calls() != tt.calls {
 			t.Errorf("%+v: got %d findings and %d calls", tt, findings, k.Calls())
 		}

@@ -7,19 +7,19 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/directive"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/link"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A Program is all that is kept of some linked packages. It is plain data, and
 // of the settings it depends only on the declared functions.
 type Program struct {
-	Paths      []*payment.Path
+	Flows      []*payment.Flow
 	Directives []digest.Directive
 	Files      [][]string     // for each package, those with code or directives
 	Generated  []string       // files
@@ -68,7 +68,7 @@ func Link(ctx context.Context, c *config.Config, pkgs []*digest.Package, whole b
 		}
 	}
 	result := link.Link(ctx, pkgs, link.Options{Catalog: catalog.New(rows...), Whole: whole, Steps: link.MaxSteps, Paths: link.MaxPaths})
-	p.Paths = result.Paths
+	p.Flows = result.Paths
 	p.Problems = append(p.Problems, result.Limits...)
 	for _, fault := range result.Faults {
 		p.Problems = append(p.Problems, finding.Step{Note: fault.Error()})

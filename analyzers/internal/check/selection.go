@@ -17,7 +17,7 @@ type selection struct {
 	entries  map[finding.Position]string // for a Stripe call, a selected file that leads to it
 }
 
-func newSelection(paths []*payment.Path, selected func(string) bool) selection {
+func newSelection(paths []*payment.Flow, selected func(string) bool) selection {
 	s := selection{selected, map[finding.Position]string{}}
 	for _, path := range paths {
 		if file := s.entry(path); file != "" {
@@ -28,7 +28,7 @@ func newSelection(paths []*payment.Path, selected func(string) bool) selection {
 }
 
 // entry returns a selected file on a path, or "" if there is none.
-func (s selection) entry(path *payment.Path) string {
+func (s selection) entry(path *payment.Flow) string {
 	if i := slices.IndexFunc(path.Route, s.touches); i >= 0 {
 		return path.Route[i].File
 	}

@@ -14,10 +14,10 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/directive"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // version is that of the schema.

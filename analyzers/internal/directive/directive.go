@@ -11,9 +11,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // Ignore is the verb that suppresses findings. Every other verb is one of Kinds.

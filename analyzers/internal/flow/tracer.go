@@ -9,8 +9,8 @@ package flow
 import (
 	"context"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A Mode is a set of flags that steers a search and records what it has passed.

@@ -3,10 +3,10 @@ package guard
 import (
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // maxHelper is the size, in instructions, up to which a function that touches no

@@ -3,8 +3,8 @@ package guard
 import (
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A fact is what is known of a value on one way through the code. The zero fact

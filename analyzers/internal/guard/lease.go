@@ -3,9 +3,9 @@ package guard
 import (
 	"slices"
 
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
-	"github.com/chargeonce/chargeonce/analyzers/internal/sqltext"
 )
 
 // locksRows reports whether e read rows FOR UPDATE in a transaction that is still open.

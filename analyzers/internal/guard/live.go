@@ -3,8 +3,8 @@ package guard
 import (
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A liveness says where a value may still be used. Dropping the facts of the

@@ -11,11 +11,11 @@ package guard
 import (
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
-	"github.com/chargeonce/chargeonce/analyzers/internal/sqltext"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A Simulator runs the functions of one program.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
-	"github.com/chargeonce/chargeonce/analyzers/internal/sqltext"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // unknownSQL stands for a part of a statement that only the running program knows.

@@ -11,13 +11,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
 	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // Options say what is linked.
@@ -32,7 +32,7 @@ type Options struct {
 
 // A Result is what linking found, and what it could not look at.
 type Result struct {
-	Paths  []*payment.Path
+	Paths  []*payment.Flow
 	Limits []finding.Step // where a bound cut the analysis short
 	Faults []error        // panics, each with the function that was being analysed
 }

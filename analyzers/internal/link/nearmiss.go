@@ -3,12 +3,12 @@ package link
 import (
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
 	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
-	"github.com/chargeonce/chargeonce/analyzers/internal/sqltext"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 func (j *judge) miss(g payment.Guard, kind payment.GuardKind, why string) {

@@ -1,10 +1,10 @@
 package link
 
 import (
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // maxPlumbing is how many calls a helper may make before it runs what it was handed.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
 	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A walker finds the paths of one program.
@@ -219,7 +219,7 @@ func (w *walker) record(t trip, e *program.Edge) {
 	}
 	var moves bool
 	moves, t.scopes = w.moves(t, request)
-	path := &payment.Path{
+	path := &payment.Flow{
 		Call: payment.Call{Site: w.site(t.call), Name: request.Name, Func: funcName(t.frame.Func), Payment: moves},
 	}
 	j := &judge{walker: w, trip: t, request: request, path: path}
@@ -239,7 +239,7 @@ type judge struct {
 	*walker
 	trip
 	request request
-	path    *payment.Path
+	path    *payment.Flow
 
 	claims  []guard.Event // those that hold
 	stopped []bool        // for each scope, whether a lasting claim stops its repeats

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A Branch is one of the two ways out of an If.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A Block is a basic block, by its index in its function.

@@ -3,7 +3,7 @@ package program
 import (
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 func (p *Program) include(binary string, pkg *digest.Package) {

@@ -3,8 +3,8 @@ package program
 import (
 	"strings"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A Path leads from a value to a part of it, through fields and elements. Paths

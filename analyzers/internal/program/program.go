@@ -9,8 +9,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A Program is the user's own code. Everything else is a library, of which only

@@ -3,8 +3,8 @@ package program
 import (
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A typeIndex answers what an interface may hold when no value visibly flows to it.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/check"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
-	"github.com/chargeonce/chargeonce/analyzers/internal/load"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/load"
 	"github.com/chargeonce/chargeonce/analyzers/internal/suite"
 )
 

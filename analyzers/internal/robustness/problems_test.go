@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/link"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // amongBystanders returns a module with code in the package billing. A package

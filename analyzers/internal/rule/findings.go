@@ -14,7 +14,7 @@ import (
 // Findings returns what r reports on paths, in a fixed order. Findings at one
 // position are merged if they are about the same Stripe call or say the same,
 // and the worst path speaks for the rest.
-func Findings(r Rule, paths []*payment.Path, settings Settings) []finding.Finding {
+func Findings(r Rule, paths []*payment.Flow, settings Settings) []finding.Finding {
 	var all []finding.Finding
 	for _, path := range paths {
 		for _, f := range r.Check(path, settings) {
@@ -70,7 +70,7 @@ func merge[K comparable](all []finding.Finding, keyOf func(finding.Finding) K) [
 }
 
 // Fingerprint names a hazard by the sites that make it up, ending with its call.
-func Fingerprint(path *payment.Path, sites ...payment.Site) finding.Fingerprint {
+func Fingerprint(path *payment.Flow, sites ...payment.Site) finding.Fingerprint {
 	var ids []string
 	for _, site := range append(sites, path.Call.Site) {
 		ids = append(ids, site.ID)
@@ -80,7 +80,7 @@ func Fingerprint(path *payment.Path, sites ...payment.Site) finding.Fingerprint 
 
 // Fingerprints is Fingerprint once for each scope of the path, so that a new
 // scope around an old hazard is a new hazard.
-func Fingerprints(path *payment.Path, sites ...payment.Site) []finding.Fingerprint {
+func Fingerprints(path *payment.Flow, sites ...payment.Site) []finding.Fingerprint {
 	if len(path.Scopes) == 0 {
 		return []finding.Fingerprint{Fingerprint(path, sites...)}
 	}

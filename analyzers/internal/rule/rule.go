@@ -15,7 +15,7 @@ type Rule struct {
 	Name  string
 	Page  string // its manual page, in Markdown
 	OptIn bool   // it is off unless asked for
-	Check func(*payment.Path, Settings) []finding.Finding
+	Check func(*payment.Flow, Settings) []finding.Finding
 }
 
 // Settings are the parts of the configuration that rules read.

@@ -21,7 +21,7 @@ type Exposure struct {
 }
 
 // Check reports each unguarded scope of e's kind around a payment.
-func (e Exposure) Check(path *payment.Path) []finding.Finding {
+func (e Exposure) Check(path *payment.Flow) []finding.Finding {
 	var found []finding.Finding
 	for _, scope := range path.In(e.Scope) {
 		if scope.Guarded || !path.Call.Payment {
@@ -48,7 +48,7 @@ func (e Exposure) Check(path *payment.Path) []finding.Finding {
 }
 
 // InScope returns a finding about a scope of a path.
-func InScope(path *payment.Path, scope payment.Scope, severity finding.Severity, message string) finding.Finding {
+func InScope(path *payment.Flow, scope payment.Scope, severity finding.Severity, message string) finding.Finding {
 	return finding.Finding{
 		Severity:     severity,
 		Position:     scope.At,
@@ -60,7 +60,7 @@ func InScope(path *payment.Path, scope payment.Scope, severity finding.Severity,
 
 // Lead returns the steps to a path's call from its outermost scope or, with no
 // scope, from the function that a position is in.
-func Lead(path *payment.Path, from finding.Position) []finding.Step {
+func Lead(path *payment.Flow, from finding.Position) []finding.Step {
 	if len(path.Scopes) > 0 {
 		return path.Scopes[0].Route
 	}

@@ -5,7 +5,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/chargeonce/chargeonce/analyzers/consumerclaim"
-	"github.com/chargeonce/chargeonce/analyzers/internal/engine"
+	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
 	"github.com/chargeonce/chargeonce/analyzers/keyreuse"
 	"github.com/chargeonce/chargeonce/analyzers/missingkey"
@@ -50,7 +50,7 @@ func Rules() []rule.Rule {
 func Analyzers(shared *analysis.Analyzer) []*analysis.Analyzer {
 	var all []*analysis.Analyzer
 	for _, m := range members() {
-		all = append(all, engine.Member(shared, m.rule, m.analyzer))
+		all = append(all, driver.Member(shared, m.rule, m.analyzer))
 	}
-	return append(all, engine.Notices(shared))
+	return append(all, driver.Notices(shared))
 }

@@ -1,0 +1,83 @@
+package catalog_test
+
+import (
+	"testing"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// summary is a write on one line, and is empty for no write.
+func summary(w catalog.Write, ok bool) string {
+	if !ok {
+		return ""
+	}
+	line := w.Name + ": " + w.Resource + " " + w.Action
+	if w.Moves {
+		line += " moves"
+	}
+	return line
+}
+
+func TestWrite(t *testing.T) {
+	c := catalog.New()
+	for rest, want := range map[digest.Symbol]string{
+		"/charge:New":                                  "charge.New: charge create moves",
+		"/v72/sub:Client.New":                          "sub.New: subscription create moves",
+		"/v76/billing/meterevent:New":                  "meterevent.New: billingmeterevent create moves",
+		"/v82/v2/billing/meterevent:Client.New":        "meterevent.New: v2billingmeterevent create moves",
+		"/v99:v1ChargeService.Create":                  "V1Charges.Create: charge create moves",
+		"/v76/invoice:FinalizeInvoice":                 "invoice.FinalizeInvoice: invoice finalize",
+		"/v76/customer:New":                            "customer.New: customer create",
+		"/v76/testhelpers/treasury/receivedcredit:New": "receivedcredit.New: testhelperstreasuryreceivedcredit create",
+		"/v76/charge:Get":                              "",
+		"/v76/charge:Iter.Charge":                      "",
+		"/v76/charge:Client":                           "",
+		"/v76/charge:Client.Key":                       "",
+		"/v76/charge:init":                             "",
+		"/v76/subscription:Cancel":                     "",
+		"/v76/client:New":                              "",
+		"/v76:NewBackends":                             "",
+		"-mock/charge:New":                             "",
+	} {
+		if got := summary(c.Write("github.com/stripe/stripe-go" + rest)); got != want {
+			t.Errorf("%s is %q, want %q", rest, got, want)
+		}
+	}
+}
+
+func TestEndpoint(t *testing.T) {
+	c := catalog.New()
+	for _, tc := range []struct{ method, path, want string }{
+		{"POST", "/v1/charges", "POST /v1/charges: charge create moves"},
+		{"post", "v1/charges/?expand[]=customer", "POST /v1/charges: charge create moves"},
+		{"POST", "/v1/transfers/%s/reversals", "POST /v1/transfers/{}/reversals: transferreversal create moves"},
+		{"POST", "/v1/transfers/tr_1/reversals", "POST /v1/transfers/tr_1/reversals: transferreversal create moves"},
+		{"POST", "/v1/invoices/{}/pay", "POST /v1/invoices/{}/pay: invoice pay"},
+		{"POST", "/v1/charges/{}", "POST /v1/charges/{}: /v1/charges/{} post"},
+		{"POST", "/v1/{}", "POST /v1/{}: /v1/{} post"},
+		{"POST", "/v1/invoices/create_preview", ""},
+		{"GET", "/v1/charges", ""},
+	} {
+		if got := summary(c.Endpoint(tc.method, tc.path)); got != tc.want {
+			t.Errorf("%s %s is %q, want %q", tc.method, tc.path, got, tc.want)
+		}
+	}
+}
+
+func TestStripeRoles(t *testing.T) {
+	const v76 = "github.com/stripe/stripe-go/v76"
+	c := catalog.New()
+	if _, ok := catalog.Find[catalog.Put](c, v76+":ChargeParams.AddMetadata"); !ok {
+		t.Error("AddMetadata puts nothing")
+	}
+	if _, ok := catalog.Find[catalog.Lookup](c, v76+"/charge:Search"); !ok {
+		t.Error("Search is no look-up")
+	}
+	if _, ok := catalog.Find[catalog.External](c, v76+":SetAppInfo"); !ok || c.Knows(v76+":SetAppInfo") {
+		t.Error("SetAppInfo is not left to the wildcard")
+	}
+	if raw, _ := catalog.Find[catalog.Raw](c, v76+":Backend.Call"); raw.Params != catalog.Arg(3) {
+		t.Errorf("Backend.Call is %+v", raw)
+	}
+}

@@ -1,0 +1,76 @@
+package extract
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+const directivePrefix = "//chargeonce:"
+
+// directives records the file's //chargeonce: comments, uninterpreted.
+func (x *extractor) directives(file *ast.File, info *types.Info) {
+	for _, group := range file.Comments {
+		for _, comment := range group.List {
+			text, ok := strings.CutPrefix(comment.Text, directivePrefix)
+			if !ok {
+				continue
+			}
+			at := x.fset.Position(comment.Pos())
+			d := digest.Directive{Text: strings.TrimSpace(text), File: at.Filename, Line: at.Line, Column: at.Column}
+			if name, decl := documented(file, group); decl != nil {
+				d.First, d.Last = x.line(decl.Pos()), x.line(decl.End())
+				if obj, ok := info.Defs[name].(*types.Func); ok {
+					d.Target = x.methodSymbol(obj)
+				}
+			} else if x.trailsCode(file, comment) {
+				d.First, d.Last = at.Line, at.Line
+			} else {
+				// The reason may run on, and other directives may follow.
+				d.First = x.line(group.End()) + 1
+				d.Last = d.First
+			}
+			x.out.Directives = append(x.out.Directives, d)
+		}
+	}
+}
+
+func (x *extractor) line(pos token.Pos) int { return x.fset.Position(pos).Line }
+
+// documented returns the function or interface method that a comment belongs to.
+func documented(file *ast.File, group *ast.CommentGroup) (*ast.Ident, ast.Node) {
+	for node := range ast.Preorder(file) {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			if node.Doc == group {
+				return node.Name, node
+			}
+		case *ast.InterfaceType:
+			for _, method := range node.Methods.List {
+				if len(method.Names) == 1 && (method.Doc == group || method.Comment == group) {
+					return method.Names[0], method
+				}
+			}
+		}
+	}
+	return nil, nil
+}
+
+func (x *extractor) trailsCode(file *ast.File, comment *ast.Comment) bool {
+	line := x.line(comment.Pos())
+	for node := range ast.Preorder(file) {
+		switch node.(type) {
+		case *ast.Comment, *ast.CommentGroup:
+			continue
+		}
+		for _, edge := range []token.Pos{node.Pos(), node.End() - 1} {
+			if edge < comment.Pos() && x.line(edge) == line {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,90 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/cache"
+)
+
+// computeKeys sets the key and surface of every package, and returns the key of
+// the whole graph.
+//
+// A package's key covers its own text and the surfaces of its imports. A surface
+// of the user's leaves out bodies, comments and layout, so that editing those
+// changes one key only.
+func (g *graph) computeKeys(ctx context.Context) (cache.Key, error) {
+	settings := g.settings()
+	err := job{
+		after: func(p *pkg) []*pkg { return p.imports },
+		do:    func(p *pkg) { g.computeKey(p, settings) },
+	}.run(ctx, g.all)
+	if err != nil {
+		return cache.Key{}, err
+	}
+	whole := cache.NewHash().Strings("graph", g.dir)
+	for _, p := range filter(g.all, (*pkg).hasDigest) {
+		whole.Keys(p.key).Strings(fmt.Sprint(p.selected))
+	}
+	return whole.Sum(), nil
+}
+
+// settings hashes what bears on type-checking besides the files themselves.
+func (g *graph) settings() cache.Key {
+	h := cache.NewHash().Strings(g.GOVERSION, g.GOOS, g.GOARCH, g.GOEXPERIMENT, g.GOFLAGS, g.tags)
+	for _, setting := range slices.Concat(slices.Sorted(slices.Values(os.Environ())), g.env) {
+		if name, _, _ := strings.Cut(setting, "="); name == "GODEBUG" || name == "CC" || strings.HasPrefix(name, "CGO_") {
+			h.Strings(setting)
+		}
+	}
+	return h.Sum()
+}
+
+func (g *graph) computeKey(p *pkg, settings cache.Key) {
+	h := cache.NewHash().Keys(settings).Strings(p.ImportPath, p.language(), fmt.Sprint(p.err)).Strings(p.names...)
+	for _, q := range p.imports {
+		h.Keys(q.surface)
+	}
+	// Like the go command, this trusts that Go itself and downloaded modules,
+	// whose folders are named for their versions, do not change.
+	if _, downloaded := within(g.GOMODCACHE, p.Dir); p.own || !p.Standard && !downloaded {
+		sources, err := p.read()
+		h.Strings(fmt.Sprint(err))
+		for _, s := range sources {
+			h.Bytes(s.text)
+		}
+		for _, name := range p.HFiles {
+			text, _ := os.ReadFile(filepath.Join(p.Dir, name)) // cgo reports a header that it cannot read
+			h.Strings(name).Bytes(text)
+		}
+	}
+	p.key = h.Sum()
+	p.surface = p.key
+	if p.own && p.sources != nil && len(p.CgoFiles) == 0 { // to cgo, comments are code
+		p.surface = p.hashDeclarations()
+	}
+}
+
+// hashDeclarations hashes the declarations of p, and the surfaces of the imports
+// that they mention.
+func (p *pkg) hashDeclarations() cache.Key {
+	h := cache.NewHash().Strings(p.ImportPath, p.Name)
+	var text []byte
+	for i := range p.sources {
+		s := &p.sources[i]
+		for _, d := range s.decls {
+			text = d.appendTo(text[:0])
+			h.Bytes(text)
+			s.mentions(text, func(from *pkg, _ []byte) {
+				if from != nil {
+					h.Keys(from.surface)
+				}
+			})
+		}
+	}
+	return h.Sum()
+}
