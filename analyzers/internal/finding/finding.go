@@ -6,11 +6,23 @@ type Finding struct {
 	Rule     string
 	Severity Severity
 	Position
-	Message      string // one line, without the rule or severity
-	Trace        []Step // ends at the Stripe call
+	Message      string   // what happens and the cause, in at most MaxMessage characters, without the rule or severity
+	Details      []Detail // what a reader needs besides: the trigger, the key, a look-alike
+	Advice       string   // what to change
+	Trace        []Step   // ends at the Stripe call
 	Fingerprints []Fingerprint
 	Repair       *Repair
 	Secret       bool // its source lines may hold a credential, and must not be quoted
+}
+
+// MaxMessage leaves room for the severity and the rule in a first line of 160 characters.
+const MaxMessage = 160 - len("warning:  (consumerclaim)")
+
+// A Detail is one labelled fact behind a finding.
+type Detail struct {
+	Label    string // "trigger", "key", "claim", "lock", "unknown"
+	Text     string
+	Position // the zero Position if it has no place
 }
 
 // A Severity ranks findings: the worse is the greater.

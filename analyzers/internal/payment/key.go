@@ -8,7 +8,17 @@ import (
 
 // A Key is what a call sends as its idempotency key.
 type Key struct {
-	Text        string   // a sketch of the formula, as in "order-{o.ID}"
+	Text string // a sketch of the formula for people, as in "order:{orders.id}"
+	// Formula is Text with the constants and the kinds of source but no name that
+	// the user's Go code chose, so that it changes only when the key's value may.
+	Formula string
+	// Places holds the lines that make the key: where it is set, where each part
+	// is joined or read, and the calls that hand it on.
+	Places []finding.Position
+	// Recalled says that the key is stored with a claim and read back, so that a
+	// payment in flight keeps its key whatever the formula becomes.
+	Recalled    bool
+	Doubt       *Doubt   // a part of it that could not be followed
 	Hidden      bool     // the call is a declared payment with no Stripe params to look into
 	Missing     *Missing // on some way to the call there is none
 	Ingredients []Ingredient
@@ -19,6 +29,10 @@ type Key struct {
 func (k Key) Unstable() bool {
 	return slices.ContainsFunc(k.Ingredients, func(i Ingredient) bool { return i.Kind.Unstable() && (!i.ReadBack || i.Remade != nil) })
 }
+
+// Stable reports whether the key is there, all of it is seen or assumed, and an
+// ordinary repeat sends the same one.
+func (k Key) Stable() bool { return k.Missing == nil && k.Doubt == nil && !k.Hidden && !k.Unstable() }
 
 // An Ingredient is an unstable or fragile part of a key.
 type Ingredient struct {

@@ -13,13 +13,15 @@ const (
 	Delivery
 	Process
 	MapOrder
+	FreshRow     // the generated ID of a row that the repeated code inserts
+	MovingColumn // a column that the repeated code, or every update, rewrites
 )
 
 // Unstable reports whether an ordinary repeat may see another value.
 func (k IngredientKind) Unstable() bool { return k >= Random }
 
 func (k IngredientKind) String() string {
-	return [...]string{"business", "message ID", "random", "clock", "attempt", "delivery", "process", "map order"}[k]
+	return [...]string{"business", "message ID", "random", "clock", "attempt", "delivery", "process", "map order", "fresh row", "moving column"}[k]
 }
 
 // A ScopeKind says why code can run again for the same payment.
@@ -31,10 +33,11 @@ const (
 	Consumer
 	Transaction
 	Schedule
+	Request
 )
 
 func (k ScopeKind) String() string {
-	return [...]string{"none", "retry", "consumer", "transaction", "schedule"}[k]
+	return [...]string{"none", "retry", "consumer", "transaction", "schedule", "request"}[k]
 }
 
 // A GuardKind is a set of the defences that a guard can serve as.

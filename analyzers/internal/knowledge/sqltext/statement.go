@@ -2,6 +2,8 @@
 // a claim or a lock. It knows PostgreSQL, MySQL and SQLite.
 package sqltext
 
+import "time"
+
 // A Statement is what the text of a statement shows.
 type Statement struct {
 	Kind  Kind
@@ -33,7 +35,72 @@ type Statement struct {
 	// Columns are the names in the conditions of a SELECT ... FOR UPDATE, or those
 	// that an UPDATE sets other than from themselves.
 	Columns []string
+
+	Query string // its name in a comment, as sqlc writes it: "-- name: CreatePayment :one"
+
+	Writes   []Write  // an INSERT's columns with their values, or an UPDATE's SET list
+	OnRepeat []Write  // an upsert's DO UPDATE or ON DUPLICATE KEY UPDATE list
+	Conflict []string // the conflict columns that an INSERT names
+	Results  []Result // the SELECT or RETURNING list, in order
+	// Tests are the conditions that every row it reads or changes must meet: the
+	// terms that AND joins in its WHERE clause, and in that of a subquery or common
+	// table expression that picks its rows.
+	Tests []Test
+	// Touch says that an insert's loser is counted as changing a row if the
+	// connection counts found rows, as with MySQL's ON DUPLICATE KEY UPDATE id = id.
+	Touch bool
 }
+
+// A Write gives a column a value.
+type Write struct {
+	Column string // lower case, unquoted; "" if an INSERT lists no columns
+	Value  Expr
+}
+
+// A Result is one item of a SELECT or RETURNING list.
+type Result struct {
+	Name  string // its alias, or else its column; "*" for all columns of Table
+	Table string // the table that Value's column belongs to, with aliases resolved; "" if that is not clear
+	Value Expr
+}
+
+// A Test compares a column with a value.
+type Test struct {
+	Column   string
+	Operator string // "=", "<>", "<", "<=", ">", ">=", "in", "not in", "is null", "is not null"; a bare flag is "= true" or "= false"
+	Values   []Expr // one, or those of a list
+	Optional bool   // it is one side of an OR, as in "until IS NULL OR until < now()"
+}
+
+// An Expr is as much of an expression as the analysis needs.
+type Expr struct {
+	Kind ExprKind
+	// Text is a Literal's value without quotes, the column of a Column or Step, or
+	// the name of a Bound value that has one.
+	Text  string
+	Index int // of a Bound value, counting from zero; -1 if it is bound by name
+	// Offset is what is added to the clock or to the column: -23h in
+	// "now() - interval '23 hours'". A month counts as 30 days. Vague says that
+	// something is added and the text does not show how much; Index is then the
+	// bound value that does, or -1.
+	Offset time.Duration
+	Vague  bool
+}
+
+// An ExprKind classifies an Expr. Casts and parentheses are seen through.
+type ExprKind int
+
+// The kinds of expression.
+const (
+	Opaque    ExprKind = iota
+	Literal            // a string, number, true, false or null
+	Bound              // a placeholder
+	Column             // a column as it is
+	Step               // a column plus or minus something: "tries + 1"
+	Clock              // now() and its likes, with an Offset
+	Date               // the clock cut to a day or more: current_date
+	Generated          // a new value each time: gen_random_uuid(), nextval(), a serial column's default
+)
 
 // A Kind classifies a statement.
 type Kind int

@@ -19,6 +19,16 @@ type Package struct {
 	Interfaces  []Interface
 	Conversions []Conversion
 	Directives  []Directive
+	Structs     []Record
+	// Broken lists the functions whose bodies could not be read. They are not
+	// among Funcs, and whatever a call of one yields is unknown.
+	Broken []Symbol
+	// Missing says that none of the package could be read: only Path, Main and
+	// Imports are set.
+	Missing bool
+	// Dependency says that the package is no part of the user's own code. Its
+	// bodies are followed, but it has no triggers and nothing is reported in it.
+	Dependency bool
 }
 
 // A String is an index into its package's Strings.
@@ -34,6 +44,21 @@ type Pos struct {
 type Type struct {
 	Symbol  Symbol
 	Methods []Method // of the pointer type, sorted by name
+}
+
+// A Record is a named struct type, as object mappers and injection containers see it.
+type Record struct {
+	Symbol Symbol
+	Fields []RecordField
+}
+
+// A RecordField is an exported or embedded field of a Record.
+type RecordField struct {
+	Name, Tag string
+	Type      Symbol // as in Instr
+	Class     Class
+	Embedded  bool
+	Pos       Pos
 }
 
 // A Method is one member of a method set.
