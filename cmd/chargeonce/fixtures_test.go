@@ -21,7 +21,7 @@ import (
 // and "may" allows the rule. Every other rule must be quiet.
 func TestFixtures(t *testing.T) {
 	// The modules take turns, or go vet would compile the libraries that they share twice.
-	for _, module := range []string{"cases", "own", "optin"} {
+	for _, module := range []string{"cases", "optin"} {
 		t.Run(module, func(t *testing.T) {
 			dir := filepath.Join(root, "testdata", module)
 			cases := readCases(t, dir)

@@ -9,7 +9,7 @@ import (
 
 // TestNearMisses checks that a finding says why what looks like a guard is none.
 func TestNearMisses(t *testing.T) {
-	found := fromCommand(t, filepath.Join(root, "testdata", "own"))
+	found := fromCommand(t, filepath.Join(root, "testdata", "cases"))
 	for name, why := range map[string]string{
 		"claims/atstartup":          "runs before the consumer starts",
 		"claims/auditinsert":        "does not tell a duplicate from other errors",
