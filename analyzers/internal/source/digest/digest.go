@@ -70,12 +70,13 @@ type Method struct {
 	Abstract  bool     // it is declared by an embedded interface
 	Params    int      // not counting the receiver
 	Results   []Class
+	Answer    string // of an interface's method: the name of its first result
 }
 
 // An Interface is an interface type that the package calls a method of.
 type Interface struct {
 	Symbol  Symbol
-	Methods []Method // only Name and Signature are set
+	Methods []Method // only Name, Signature and Answer are set
 }
 
 // A Conversion records that a value of one type becomes an interface value or a

@@ -73,6 +73,8 @@ const (
 	If                // branches on Args[0]
 	Return            // returns Args
 	Unwind            // runs the deferred calls
+	Delete            // removes the key Args[1] from the map Args[0]
+	Recover           // stops a panic
 )
 
 // IsAddress reports whether op yields the address of a variable.

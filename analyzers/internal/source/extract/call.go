@@ -76,6 +76,10 @@ func (t *translator) builtin(name string, site ssa.CallInstruction, pos digest.P
 			t.out.Instrs[elements[i]].Args = append(t.out.Instrs[elements[i]].Args, index)
 		}
 		t.emit(digest.Instr{Op: digest.Store, Args: elements[:], Pos: pos}, nil)
+	case "delete":
+		t.emit(digest.Instr{Op: digest.Delete, Pos: pos}, nil, args...)
+	case "recover":
+		t.refs[value] = t.emit(digest.Instr{Op: digest.Recover, Pos: pos}, value.Type())
 	case "ssa:wrapnilchk":
 		t.aliases[value] = args[0]
 	}

@@ -209,13 +209,14 @@ func printsAddress(t types.Type) bool {
 	})
 }
 
-// methodSets records the methods of the types that pkg declares.
+// methodSets records the methods and fields of the types that pkg declares.
 func (x *extractor) methodSets(pkg *types.Package) {
 	for _, name := range pkg.Scope().Names() {
 		obj, ok := pkg.Scope().Lookup(name).(*types.TypeName)
 		if !ok || obj.IsAlias() || types.IsInterface(obj.Type()) {
 			continue
 		}
+		x.record(obj.Type())
 		set := digest.Type{Symbol: typeSymbol(obj.Type())}
 		for _, selection := range typeutil.IntuitiveMethodSet(obj.Type(), nil) {
 			set.Methods = append(set.Methods, x.method(obj.Type(), selection))
@@ -224,6 +225,31 @@ func (x *extractor) methodSets(pkg *types.Package) {
 			slices.SortFunc(set.Methods, func(a, b digest.Method) int { return cmp.Compare(a.Name, b.Name) })
 			x.out.Types = append(x.out.Types, set)
 		}
+	}
+}
+
+// record notes a struct that a mapper or a container may fill: one that has a
+// tag, embeds a type, or has an ID.
+func (x *extractor) record(t types.Type) {
+	fields, ok := t.Underlying().(*types.Struct)
+	if !ok {
+		return
+	}
+	record, mapped := digest.Record{Symbol: typeSymbol(t)}, false
+	for i := range fields.NumFields() {
+		field := fields.Field(i)
+		if !field.Exported() && !field.Embedded() {
+			continue
+		}
+		s := x.shape(field.Type())
+		mapped = mapped || fields.Tag(i) != "" || field.Embedded() || field.Name() == "ID"
+		record.Fields = append(record.Fields, digest.RecordField{
+			Name: field.Name(), Tag: fields.Tag(i), Type: s.name, Class: s.class,
+			Embedded: field.Embedded(), Pos: x.position(field.Pos()),
+		})
+	}
+	if mapped {
+		x.out.Structs = append(x.out.Structs, record)
 	}
 }
 
@@ -257,7 +283,11 @@ func (x *extractor) calledInterface(t types.Type) {
 	x.interfaces[symbol] = true
 	called := digest.Interface{Symbol: symbol}
 	for method := range t.Underlying().(*types.Interface).Methods() {
-		called.Methods = append(called.Methods, digest.Method{Name: method.Name(), Signature: x.intern(signature(method.Signature()))})
+		m := digest.Method{Name: method.Name(), Signature: x.intern(signature(method.Signature()))}
+		if results := method.Signature().Results(); results.Len() > 0 {
+			m.Answer = results.At(0).Name()
+		}
+		called.Methods = append(called.Methods, m)
 	}
 	x.out.Interfaces = append(x.out.Interfaces, called)
 }
