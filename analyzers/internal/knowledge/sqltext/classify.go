@@ -1,6 +1,7 @@
 package sqltext
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -9,16 +10,21 @@ import (
 // is nearest to being a guard. It accepts any text, in time linear in its length.
 //
 // The text may be put together from a builder's calls: its clauses may come in
-// any order and more than once, and _x_ stands for a piece that is not known.
+// any order and more than once, and Gap stands for a piece that is not known.
 func Classify(text string) Statement {
 	var best Statement
 	for _, ts := range lex(text).split(";") {
-		best = stronger(best, classify(ts))
+		best = stronger(best, classify(ts, nil))
 	}
 	slices.Sort(best.Identity)
 	best.Identity = slices.Compact(best.Identity)
+	if match := queryName.FindStringSubmatch(text); match != nil {
+		best.Query = match[1]
+	}
 	return best
 }
+
+var queryName = regexp.MustCompile(`(?:--|/\*|#) *name: *(\w+)`)
 
 // stronger prefers a unless b is nearer to being a guard.
 func stronger(a, b Statement) Statement {
@@ -32,27 +38,27 @@ func stronger(a, b Statement) Statement {
 	return a
 }
 
-func classify(ts tokens) Statement {
+func classify(ts tokens, with views) Statement {
 	if ts.at(0).kind == group { // (SELECT ...) UNION ...
-		return classify(ts[0].inner)
+		return classify(ts[0].inner, with)
 	}
 	switch first := ts.at(0); {
 	case first.is("with"):
-		return classifyWith(ts)
+		return classifyWith(ts, with)
 	case first.is("select"):
-		return classifySelect(ts)
+		return classifySelect(ts, with)
 	case first.is("do"): // MySQL's SELECT with no result
 		s, _ := advisory(ts)
 		s.Returns, s.Flag = false, false
 		return s
 	case first.is("insert", "replace"):
-		return classifyInsert(ts)
+		return classifyInsert(ts, with)
 	case first.is("merge"):
 		return classifyMerge(ts)
 	case first.is("update"):
-		return classifyUpdate(ts, nil)
+		return classifyUpdate(ts, with)
 	case first.is("delete"):
-		return classifyDelete(ts, nil)
+		return classifyDelete(ts, with)
 	case ts.startsWith("lock", "table") && (!ts.has("mode") || ts.has("exclusive") && !ts.has("in", "row")):
 		return about(LockRows, "LOCK TABLE", ts[2:])
 	case first.is("begin"), ts.startsWith("start", "transaction"):
@@ -71,75 +77,11 @@ func about(kind Kind, verb string, ts tokens) Statement {
 		"low_priority", "high_priority", "delayed", "quick") {
 		ts = ts[1:]
 	}
-	if t := ts.at(0); t.isName() && t.text != unknown && t.text != "" {
+	if t := ts.at(0); t.isKnownName() {
 		return Statement{Kind: kind, Table: t.text, Name: verb + " " + t.text}
 	}
 	verb, _, _ = strings.Cut(verb, " ")
 	return Statement{Kind: kind, Name: verb}
-}
-
-// classifyWith describes the strongest of a statement and its common table
-// expressions. What it returns is always the statement's own.
-func classifyWith(ts tokens) Statement {
-	head := ts.until("select", "insert", "update", "delete", "merge")
-	body := ts[len(head):]
-	var s Statement
-	switch {
-	case body.startsWith("update"):
-		s = classifyUpdate(body, head)
-	case body.startsWith("delete"):
-		s = classifyDelete(body, head)
-	default:
-		s = classify(body)
-	}
-	returns := s.Returns
-	for i, t := range head {
-		if t.kind != group || !head.at(i-1).is("as", "materialized") {
-			continue
-		}
-		s = stronger(s, classify(t.inner))
-	}
-	s.Returns = returns
-	if body.startsWith("select") && (s.Kind == InsertOnce || s.Kind == UpdateOnce) {
-		first := body[1:].until(",", "from")
-		s.Flag = s.Flag || first.mentions("exists", "count", "true") && !first.startsWith("not")
-		if body.has("union") && !s.Flag {
-			// It inserts or else reads, and gives winner and loser the same row.
-			s.Kind = Upsert
-		}
-	}
-	return s
-}
-
-func classifySelect(ts tokens) Statement {
-	if s, ok := advisory(ts); ok {
-		return s
-	}
-	var from tokens
-	if _, after, ok := ts.cut("from"); ok && after.at(0).isName() {
-		from = after
-	} else {
-		for rest := range ts.suffixes() {
-			if rest.startsWith("from") && rest.at(1).isName() {
-				from = rest[1:]
-				break
-			}
-		}
-	}
-	s := about(Select, "SELECT FROM", from)
-	s.Returns = true
-	if ts.holds("for", "update") || ts.holds("for", "no", "key", "update") {
-		s.Kind, s.Name = LockRows, s.Name+" FOR UPDATE"
-		s.Identity = equalities(ts.clauses("where"))
-		for _, condition := range ts.clauses("where") {
-			for rest := range condition.suffixes() {
-				if rest[0].isName() {
-					s.Columns = append(s.Columns, rest[0].text)
-				}
-			}
-		}
-	}
-	return s
 }
 
 // advisory describes the first call of a lock function in a SELECT. The _shared
@@ -179,21 +121,4 @@ func advisory(ts tokens) (Statement, bool) {
 		return s, true
 	}
 	return Statement{}, false
-}
-
-// generated reports whether an expression has a new value each time it is run.
-// A clock that may be cut to a period is taken to have been.
-func generated(ts tokens) bool {
-	random := ts.mentions("gen_random_uuid", "uuid_generate_v1", "uuid_generate_v1mc", "uuid_generate_v4", "uuid_generate_v7",
-		"uuidv4", "uuidv7", "uuid_short", "random", "rand", "randomblob", "gen_random_bytes", "nextval", "pg_backend_pid")
-	for rest := range ts.suffixes() {
-		random = random || rest.startsWith("uuid") && rest.at(1).kind == group
-	}
-	return random || readsClock(ts) &&
-		!ts.mentions("date", "current_date", "date_trunc", "date_bin", "date_part", "date_format", "to_char", "strftime", "extract", "year", "month")
-}
-
-func readsClock(ts tokens) bool {
-	return ts.mentions("now", "current_timestamp", "current_date", "localtimestamp", "clock_timestamp", "statement_timestamp",
-		"transaction_timestamp", "utc_timestamp", "unix_timestamp", "sysdate")
 }

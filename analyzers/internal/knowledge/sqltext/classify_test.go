@@ -174,7 +174,9 @@ func TestStatement(t *testing.T) {
 			Kind: sqltext.TryLock, Name: "GET_LOCK", Identity: []int{0}, Returns: true, Flag: true, Session: true,
 		},
 	} {
-		if got := sqltext.Classify(text); !reflect.DeepEqual(got, want) {
+		got := sqltext.Classify(text)
+		got.Writes, got.Conflict, got.Results, got.Tests = nil, nil, nil, nil // TestParts has these
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s\n got %+v\nwant %+v", text, got, want)
 		}
 	}
@@ -197,6 +199,9 @@ func huge(size int) map[string]struct {
 		"clauses":    {"UPDATE t SET s = 2 " + fill("WHERE b = ? "), sqltext.Update},
 		"nesting":    {"UPDATE t SET s = 2 WHERE " + fill("(a AND ") + "s = 1", sqltext.UpdateOnce},
 		"withs":      {fill("WITH a AS (") + "SELECT 1", sqltext.Select},
+		"views":      {"WITH " + fill("a AS (SELECT *, * FROM a, a WHERE b = 1), ") + "b AS (SELECT 1) SELECT * FROM a", sqltext.Select},
+		"sums":       {"UPDATE t SET a = " + fill("(1 + coalesce(a::int, ") + "1", sqltext.Update},
+		"subqueries": {"SELECT " + fill("(SELECT ") + "1", sqltext.Select},
 		"statements": {fill("SELECT 1;") + "COMMIT", sqltext.Commit},
 	}
 }

@@ -4,6 +4,9 @@ package sqltext
 
 import "time"
 
+// Gap stands in a statement's text for a piece that only the running program knows.
+const Gap = "_x_"
+
 // A Statement is what the text of a statement shows.
 type Statement struct {
 	Kind  Kind
@@ -25,8 +28,14 @@ type Statement struct {
 	Generated bool
 
 	Returns bool // it returns rows
-	Flag    bool // it returns one row whose first column is true or positive for the winner only
 	Session bool // a lock that belongs to the connection and not to a transaction
+
+	// Flag says that it returns one row in which a column, the first unless FlagAt
+	// says otherwise, is true or positive for the winner only; or, if FlagsLoser is
+	// set, for the loser only.
+	Flag       bool
+	FlagAt     int
+	FlagsLoser bool
 
 	// From and To are the literals, if they are literals, that an UPDATE tests a
 	// column for and sets it to. A plain UPDATE has only To.
@@ -49,6 +58,11 @@ type Statement struct {
 	// Touch says that an insert's loser is counted as changing a row if the
 	// connection counts found rows, as with MySQL's ON DUPLICATE KEY UPDATE id = id.
 	Touch bool
+	// Constraint is the name that an insert gives in ON CONFLICT ON CONSTRAINT.
+	Constraint string
+	// Checked says that an insert adds no row if its own WHERE NOT EXISTS finds one.
+	// That read is not atomic with the write: two runs at once both pass it.
+	Checked bool
 }
 
 // A Write gives a column a value.
@@ -67,6 +81,7 @@ type Result struct {
 // A Test compares a column with a value.
 type Test struct {
 	Column   string
+	Table    string // the column's, with aliases resolved; "" if that is not clear
 	Operator string // "=", "<>", "<", "<=", ">", ">=", "in", "not in", "is null", "is not null"; a bare flag is "= true" or "= false"
 	Values   []Expr // one, or those of a list
 	Optional bool   // it is one side of an OR, as in "until IS NULL OR until < now()"
@@ -85,9 +100,14 @@ type Expr struct {
 	// bound value that does, or -1.
 	Offset time.Duration
 	Vague  bool
+	// Unit is what each 1 of that bound value adds: -1s in "now() - $1 * interval
+	// '1 second'", and -1ns in "now() - $1::interval", where it is a time.Duration.
+	Unit time.Duration
 }
 
-// An ExprKind classifies an Expr. Casts and parentheses are seen through.
+// An ExprKind classifies an Expr. Casts, parentheses and functions that only
+// respell a value are seen through, and COALESCE is its first argument. In an
+// upsert, excluded.a and VALUES(a) are the value that the insert gives to a.
 type ExprKind int
 
 // The kinds of expression.

@@ -3,18 +3,8 @@ package sqltext
 import (
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/DataDog/go-sqllexer"
 )
-
-// unknown is the identifier that stands for text which is not a constant.
-const unknown = "_x_"
-
-// maxDepth bounds the nesting that is kept, and with it how often a token is
-// looked at. Parentheses deeper than this are dropped.
-const maxDepth = 32
 
 type tokenKind uint8
 
@@ -24,14 +14,17 @@ const (
 	literal                  // a string without its quotes, or a number
 	bound                    // a placeholder
 	symbol                   // an operator or punctuation
-	group                    // what a pair of parentheses holds
+	group                    // what a pair of parentheses or brackets holds
 )
 
 type token struct {
-	kind  tokenKind
-	text  string
-	index int // of a bound value; negative if it is named
-	inner tokens
+	kind      tokenKind
+	text      string
+	qualifier string // the part of a name before its last
+	index     int    // of a bound value; negative if it is named
+	offset    int    // where it starts in the text, in bytes
+	quoted    bool   // a literal that is a string
+	inner     tokens
 }
 
 // is reports whether t is one of the keywords or symbols.
@@ -41,131 +34,16 @@ func (t token) is(texts ...string) bool {
 
 func (t token) isName() bool { return t.kind == word || t.kind == name }
 
+// isKnownName reports whether t is a name with no Gap in it.
+func (t token) isKnownName() bool {
+	return t.isName() && t.text != "" && !strings.Contains(t.text, Gap)
+}
+
+// isQuery reports whether t is a subquery in parentheses.
+func (t token) isQuery() bool { return t.inner.bare().at(0).is("select", "with") }
+
 // tokens is a stretch of SQL at one level of nesting.
 type tokens []token
-
-// lex returns the tokens of text without spaces and comments. It reads the text
-// as PostgreSQL does, unless it meets something that only MySQL allows.
-func lex(text string) tokens {
-	text = strings.TrimPrefix(text, "\ufeff")
-	// The lexer misses a comment that touches the name before it.
-	text = strings.NewReplacer("*/", "*/", "/*", " /*").Replace(text)
-	flat, mysql := scan(text, sqllexer.DBMSPostgres)
-	if mysql {
-		flat, _ = scan(text, sqllexer.DBMSMySQL)
-	}
-	return nest(number(flat))
-}
-
-func scan(text string, dialect sqllexer.DBMSType) (flat tokens, mysql bool) {
-	lexer := sqllexer.New(text, sqllexer.WithDBMS(dialect))
-	lineStart := true
-	for t := lexer.Scan(); t.Type != sqllexer.EOF && t.Value != ""; t = lexer.Scan() {
-		mysql = mysql || t.Value == "`" || t.Type == sqllexer.INCOMPLETE_STRING || lineStart && t.Value[0] == '#'
-		lineStart = t.Type == sqllexer.SPACE && (lineStart || strings.Contains(t.Value, "\n"))
-		switch t.Type {
-		case sqllexer.SPACE, sqllexer.COMMENT, sqllexer.MULTILINE_COMMENT, sqllexer.ERROR, sqllexer.UNKNOWN:
-		case sqllexer.STRING, sqllexer.INCOMPLETE_STRING, sqllexer.NUMBER,
-			sqllexer.DOLLAR_QUOTED_STRING, sqllexer.DOLLAR_QUOTED_FUNCTION:
-			flat = append(flat, token{kind: literal, text: strings.Trim(t.Value, `'"`)})
-		case sqllexer.POSITIONAL_PARAMETER, sqllexer.BIND_PARAMETER:
-			flat = append(flat, token{kind: bound, text: t.Value})
-		case sqllexer.OPERATOR:
-			flat = appendOperators(flat, t.Value)
-		case sqllexer.PUNCTUATION, sqllexer.WILDCARD, sqllexer.JSON_OP:
-			flat = append(flat, token{kind: symbol, text: t.Value})
-		default:
-			flat = appendName(flat, t.Value)
-		}
-	}
-	return flat, mysql
-}
-
-// appendOperators splits a run such as "<>?" or "=:", which the lexer keeps whole.
-func appendOperators(flat tokens, run string) tokens {
-	for run != "" {
-		end := strings.IndexAny(run, "?:")
-		switch {
-		case end < 0:
-			end = len(run)
-		case strings.HasPrefix(run, "::"):
-			end = 2
-		case end == 0:
-			end = 1
-		}
-		if last := len(flat) - 1; run[:end] == "=" && last >= 0 && flat[last].is("!") {
-			flat[last].text = "!="
-		} else {
-			flat = append(flat, token{kind: symbol, text: run[:end]})
-		}
-		run = run[end:]
-	}
-	return flat
-}
-
-func appendName(flat tokens, text string) tokens {
-	// The lexer counts the first half of "!=" as part of a name before it.
-	text, bang := strings.CutSuffix(strings.ToLower(text), "!")
-	t := token{kind: word, text: text}
-	if strings.ContainsAny(text, ".\"`") {
-		t = token{kind: name, text: strings.Trim(text[strings.LastIndexByte(text, '.')+1:], "\"`")}
-	}
-	if last := len(flat) - 1; last >= 0 && flat[last].is(":") {
-		flat, t = flat[:last], token{kind: bound, text: ":" + text}
-	}
-	flat = append(flat, t)
-	if bang {
-		flat = append(flat, token{kind: symbol, text: "!"})
-	}
-	return flat
-}
-
-// number gives each placeholder the index of its value.
-func number(flat tokens) tokens {
-	next := 0
-	for i := range flat {
-		switch t := &flat[i]; {
-		case t.is("?"):
-			*t = token{kind: bound, text: "$" + strconv.Itoa(next+1), index: next}
-			next++
-		case t.kind == bound:
-			t.index = -1
-			if n, err := strconv.Atoi(strings.TrimPrefix(t.text, "$")); err == nil {
-				t.index = n - 1
-			}
-		}
-	}
-	return flat
-}
-
-// nest makes a group of each pair of parentheses, and closes those left open.
-func nest(flat tokens) tokens {
-	stack := []tokens{nil}
-	pop := func() {
-		top := len(stack) - 1
-		stack[top-1] = append(stack[top-1], token{kind: group, inner: stack[top]})
-		stack = stack[:top]
-	}
-	dropped := 0
-	for _, t := range flat {
-		switch {
-		case t.is("(") && len(stack) > maxDepth:
-			dropped++
-		case t.is("("):
-			stack = append(stack, nil)
-		case t.is(")") && dropped > 0:
-			dropped--
-		case t.is(")") && len(stack) > 1:
-			pop()
-		case !t.is(")"):
-			stack[len(stack)-1] = append(stack[len(stack)-1], t)
-		}
-	}
-	for len(stack) > 1 {
-		pop()
-	}
-	return stack[0]
-}
 
 // at returns the token at i, or an empty symbol if there is none.
 func (ts tokens) at(i int) token {
@@ -174,6 +52,9 @@ func (ts tokens) at(i int) token {
 	}
 	return ts[i]
 }
+
+// from returns the tokens from i on, of which there may be none.
+func (ts tokens) from(i int) tokens { return ts[min(i, len(ts)):] }
 
 // startsWith reports whether ts starts with the keywords.
 func (ts tokens) startsWith(phrase ...string) bool {
@@ -225,7 +106,8 @@ func (ts tokens) clauses(keyword string) []tokens {
 	bodies := ts.split(keyword)[1:]
 	for i, body := range bodies {
 		for j, t := range body {
-			if t.is("set", "where", "returning", "order", "limit", "for", "on") || t.is("from") && !body.at(j-1).is("distinct") {
+			startsFrom := t.is("from") && !body.at(j-1).is("distinct")
+			if startsFrom || t.is("set", "where", "returning", "group", "having", "order", "limit", "for", "on", "do", "union") {
 				bodies[i] = body[:j]
 				break
 			}
@@ -275,4 +157,11 @@ func (ts tokens) boundValues() []int {
 		}
 	}
 	return indexes
+}
+
+// isKeyword reports whether t is a word that an expression can hold and that names nothing.
+func (t token) isKeyword() bool {
+	return t.kind == word && t.is("select", "where", "and", "or", "not", "is", "in", "like", "between", "as", "from",
+		"case", "when", "then", "else", "end", "default", "interval", "limit", "collate", "null", "true", "false",
+		"distinct", "returning", "asc", "desc")
 }

@@ -1,6 +1,7 @@
 package sqltext
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -21,14 +22,14 @@ type update struct {
 	from, to []string
 }
 
-// classifyUpdate describes an UPDATE that follows the common table expressions with.
-func classifyUpdate(ts, with tokens) Statement {
+// classifyUpdate describes an UPDATE and tells whether it falsifies its own condition.
+func classifyUpdate(ts tokens, with views) Statement {
 	s := about(Update, "UPDATE", ts[1:])
-	s.Returns = ts.has("returning")
-	conditions := ts.clauses("where")
-	s.Identity = equalities(conditions)
+	conditions, lists := ts.clauses("where"), ts.clauses("set")
+	in := with.scope(append(ts.clauses("from"), ts[1:].until("set", "where", "returning"))...)
+	s.Returns, s.Results = ts.has("returning"), in.results(ts.clauses("returning")...)
+	s.Identity, s.Tests, s.Writes = equalities(conditions), in.tests(conditions), writes(lists)
 
-	lists := ts.clauses("set")
 	u := update{set: map[string]assignment{}, opaque: len(lists) == 0}
 	for _, list := range lists {
 		for _, item := range list.split(",") {
@@ -55,16 +56,66 @@ func classifyUpdate(ts, with tokens) Statement {
 }
 
 // classifyDelete takes a DELETE that hands its rows to the winner for a claim.
-func classifyDelete(ts, with tokens) Statement {
+func classifyDelete(ts tokens, with views) Statement {
 	s := about(Delete, "DELETE FROM", ts[1:])
 	s.Returns, s.Identity = ts.has("returning"), equalities(ts.clauses("where"))
+	tables, using, _ := ts[1:].until("where", "returning", "order", "limit").cut("using")
+	if _, after, ok := tables.cut("from"); ok {
+		tables = after
+	}
+	in := with.scope(tables, using)
+	s.Results, s.Tests = in.results(ts.clauses("returning")...), in.tests(ts.clauses("where"))
 	if s.Returns || leases(ts, with) {
 		s.Kind = UpdateOnce
 	}
 	return s
 }
 
-func leases(ts, with tokens) bool { return ts.holds("skip", "locked") || with.holds("skip", "locked") }
+// leases reports whether a statement changes rows that it picks with SKIP LOCKED.
+func leases(ts tokens, with views) bool {
+	for rest := range ts.suffixes() {
+		if rest.startsWith("skip", "locked") || rest[0].isName() && with[rest[0].text].skipsLocked {
+			return true
+		}
+	}
+	return false
+}
+
+// writes reads SET lists. An assignment to a column that is not known has Gap for its column.
+func writes(lists []tokens) []Write {
+	var all []Write
+	for _, list := range lists {
+		for _, item := range list.split(",") {
+			for column, value := range assigned(item) {
+				all = append(all, Write{column, expression(value)})
+			}
+		}
+	}
+	return all
+}
+
+// assigned yields the columns and values of "a = 1" or "(a, b) = (1, 2)".
+func assigned(item tokens) iter.Seq2[string, tokens] {
+	return func(yield func(string, tokens) bool) {
+		target, value, _ := item.cut("=")
+		columns, values := []tokens{target}, []tokens{value}
+		if target.at(0).kind == group {
+			columns, values = target.bare().split(","), value.at(len(value)-1).inner.split(",")
+		}
+		for i, column := range columns {
+			name, value := Gap, tokens(nil)
+			if column.at(0).isKnownName() {
+				name = column[0].text
+			}
+			if len(values) == len(columns) {
+				value = values[i]
+			}
+			if len(column) > 0 && !yield(name, value) {
+				return
+			}
+		}
+	}
+}
 
 func distinct(texts []string) []string {
 	slices.Sort(texts)
@@ -74,7 +125,7 @@ func distinct(texts []string) []string {
 // assign records one item of a SET list, and returns its value if that is a literal.
 func (u *update) assign(item tokens) (text string, ok bool) {
 	column, value, found := item.cut("=")
-	if !found || len(column) != 1 || !column[0].isName() || column[0].text == unknown {
+	if !found || len(column) != 1 || !column[0].isName() || column[0].text == Gap {
 		u.opaque = true
 		return "", false
 	}
@@ -131,7 +182,7 @@ func (u *update) fails(test tokens) bool {
 	if !ok {
 		// With assignments out of sight, any column but a key may be among them.
 		first := test.at(0)
-		return u.opaque && first.isName() && !slices.Contains([]string{unknown, "id", "uuid", "deleted_at"}, first.text) &&
+		return u.opaque && first.isName() && !slices.Contains([]string{Gap, "id", "uuid", "deleted_at"}, first.text) &&
 			!strings.HasSuffix(first.text, "_id")
 	}
 	operands, negated, ok := comparison(test, column)
