@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/change/baseline"
+	"github.com/chargeonce/chargeonce/analyzers/internal/change/hazard"
 	"github.com/chargeonce/chargeonce/analyzers/internal/change/revision"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
@@ -26,6 +27,11 @@ type history struct {
 func (c *command) openHistory(ctx context.Context) (*history, error) {
 	h := new(history)
 	var err error
+	if c.writeBaseline != "" {
+		if err := baseline.CheckTarget(c.absolute(c.writeBaseline)); err != nil {
+			return nil, err
+		}
+	}
 	if c.baseline != "" {
 		if h.baseline, err = baseline.Read(c.absolute(c.baseline)); err != nil {
 			return nil, err
@@ -41,7 +47,7 @@ func (c *command) openHistory(ctx context.Context) (*history, error) {
 
 // subtract returns those of a run's findings that are new.
 func (c *command) subtract(ctx context.Context, h *history, r *run, all []finding.Finding) ([]finding.Finding, error) {
-	fresh, _ := h.baseline.Compare(all)
+	fresh := unexcused(h.baseline, all)
 	h.notes = c.staleEntries(h.baseline, r)
 	if h.base == nil || len(fresh) == 0 {
 		return fresh, nil
@@ -64,18 +70,30 @@ func (c *command) subtract(ctx context.Context, h *history, r *run, all []findin
 		return found, err
 	})
 	h.notes = append(h.notes, notes...)
-	fresh, _ = baseline.Of(before).Compare(fresh)
-	return fresh, err
+	return unexcused(baseline.Of(hazard.List(before)), fresh), err
+}
+
+func unexcused(known baseline.Baseline, all []finding.Finding) []finding.Finding {
+	hazards := hazard.List(all)
+	owed, _ := known.Compare(hazards)
+	var fresh []finding.Finding
+	last := -1
+	for i, h := range hazards {
+		if owed[i] > 0 && h.Finding != last {
+			fresh, last = append(fresh, all[h.Finding]), h.Finding
+		}
+	}
+	return fresh
 }
 
 // staleEntries describes the entries that match nothing, even outside the
 // patterns, and that this run would have seen.
 func (c *command) staleEntries(known baseline.Baseline, r *run) []string {
-	if len(known) == 0 || len(r.problems) > 0 {
+	if len(known.Entries) == 0 || len(r.problems) > 0 {
 		return nil
 	}
 	everything, _ := r.findings(everyFile)
-	_, stale := known.Compare(everything)
+	_, stale := known.Compare(hazard.List(everything))
 	var notes []string
 	for _, entry := range stale {
 		if !mayReport(r.config, entry) {
@@ -97,7 +115,7 @@ func (c *command) record(rep *report.Report, format report.Format) (int, error) 
 	if len(rep.Problems) > 0 {
 		rep.Problems = append(rep.Problems, c.writeBaseline+" is not written, because the analysis is incomplete")
 	} else {
-		if err := baseline.Of(rep.Findings).Write(c.absolute(c.writeBaseline)); err != nil {
+		if err := baseline.Of(hazard.List(rep.Findings)).Write(c.absolute(c.writeBaseline)); err != nil {
 			return 0, err
 		}
 		c.warn("recorded %s in %s", report.Plural(len(rep.Findings), "finding"), c.writeBaseline)

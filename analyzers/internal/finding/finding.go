@@ -60,6 +60,15 @@ type Fingerprint struct {
 	ID       string // a short hash
 	Subject  string // what was hashed, for a person who reviews a baseline
 	Severity Severity
+	Origins  []Origin // one for each flow that has it; none if it is about a directive
+}
+
+// An Origin is a flow on which a hazard lies.
+type Origin struct {
+	Trigger  string   // its address, or else its function's symbol
+	Call     Position // the Stripe call
+	Ways     int      // how many chains of calls lead from the one to the other
+	Severity Severity
 }
 
 // A Repair points at the code that a mechanical edit could mend. Whether the

@@ -24,6 +24,12 @@ type Flow struct {
 	Scopes  []Scope        // outermost first
 	Key     Key
 
+	// Ways counts the chains of calls from the trigger to the call that this flow
+	// stands for, a cycle taken once. Zero means one. Forks holds the calls on
+	// those chains that are not on Route.
+	Ways  int
+	Forks []finding.Position
+
 	Defences []Defence // those that hold at the call, in the order in which they are taken
 	Claimed  bool      // a claim stops the repeats of every scope
 	Checked  bool      // a prior check runs inside every scope

@@ -11,23 +11,42 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 )
 
-// Findings returns what r reports on paths, in a fixed order. Findings at one
+// Findings returns what r reports on flows, in a fixed order. Findings at one
 // position are merged if they are about the same Stripe call or say the same,
-// and the worst path speaks for the rest.
-func Findings(r Rule, paths []*payment.Flow, settings Settings) []finding.Finding {
+// and the worst flow speaks for the rest.
+func Findings(r Rule, flows []*payment.Flow, settings Settings) []finding.Finding {
 	var all []finding.Finding
-	for _, path := range paths {
-		for _, f := range r.Check(path, settings) {
-			f.Rule = r.Name
-			for i := range f.Fingerprints {
-				fp := &f.Fingerprints[i]
-				fp.Subject, fp.Severity = r.Name+" | "+fp.Subject, f.Severity
-				sum := sha256.Sum256([]byte(fp.Subject))
-				fp.ID = hex.EncodeToString(sum[:10])
-			}
-			all = append(all, f)
+	for _, flow := range flows {
+		for _, f := range r.Check(flow, settings) {
+			all = append(all, Attribute(f, r.Name, flow))
 		}
 	}
+	return Merge(all)
+}
+
+// Attribute completes a finding that a rule has made of a flow.
+func Attribute(f finding.Finding, rule string, flow *payment.Flow) finding.Finding {
+	f.Rule = rule
+	origins := []finding.Origin{{
+		Trigger:  TriggerID(flow.Trigger),
+		Call:     flow.Call.Position,
+		Ways:     max(flow.Ways, 1),
+		Severity: f.Severity,
+	}}
+	for i := range f.Fingerprints {
+		fp := &f.Fingerprints[i]
+		fp.Subject, fp.Severity, fp.Origins = rule+" | "+fp.Subject, f.Severity, origins
+		sum := sha256.Sum256([]byte(fp.Subject))
+		fp.ID = hex.EncodeToString(sum[:10])
+	}
+	return f
+}
+
+// TriggerID names a trigger in the way that changes least.
+func TriggerID(t payment.Trigger) string { return cmp.Or(t.Address, t.Func) }
+
+// Merge sorts the attributed findings of one rule, and merges them as Findings does.
+func Merge(all []finding.Finding) []finding.Finding {
 	slices.SortStableFunc(all, func(a, b finding.Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
 			cmp.Compare(b.Severity, a.Severity), cmp.Compare(len(a.Trace), len(b.Trace)))
@@ -35,13 +54,28 @@ func Findings(r Rule, paths []*payment.Flow, settings Settings) []finding.Findin
 	all = merge(all, func(f finding.Finding) finding.Position { return f.Trace[len(f.Trace)-1].Position })
 	all = merge(all, func(f finding.Finding) string { return f.Message })
 	for i := range all {
-		prints := all[i].Fingerprints
-		slices.SortFunc(prints, func(a, b finding.Fingerprint) int {
-			return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(b.Severity, a.Severity))
-		})
-		all[i].Fingerprints = slices.CompactFunc(prints, func(a, b finding.Fingerprint) bool { return a.ID == b.ID })
+		all[i].Fingerprints = mergeFingerprints(all[i].Fingerprints)
 	}
 	return all
+}
+
+// mergeFingerprints leaves one of each ID, with the worst severity and every origin.
+func mergeFingerprints(prints []finding.Fingerprint) []finding.Fingerprint {
+	var merged []finding.Fingerprint
+	index := make(map[string]int, len(prints))
+	for _, fp := range prints {
+		i, ok := index[fp.ID]
+		if !ok {
+			index[fp.ID] = len(merged)
+			fp.Origins = slices.Clip(fp.Origins) // a finding's fingerprints share them
+			merged = append(merged, fp)
+			continue
+		}
+		merged[i].Severity = max(merged[i].Severity, fp.Severity)
+		merged[i].Origins = append(merged[i].Origins, fp.Origins...)
+	}
+	slices.SortFunc(merged, func(a, b finding.Fingerprint) int { return cmp.Compare(a.ID, b.ID) })
+	return merged
 }
 
 func merge[K comparable](all []finding.Finding, keyOf func(finding.Finding) K) []finding.Finding {

@@ -1,11 +1,8 @@
-// Package baseline tells new findings from those that a team already knows.
+// Package baseline tells new hazards from those that a team has recorded in a file.
 //
-// The known ones come from a file or from an earlier revision:
-//
-//	err := baseline.Of(findings).Write(name)     // -write-baseline
-//	known, err := baseline.Read(name)            // -baseline
-//	known := baseline.Of(base.Findings)          // -new-from-rev
-//	fresh, stale := known.Compare(findings)
+//	err := baseline.Of(hazards).Write(name)     // -write-baseline
+//	known, err := baseline.Read(name)           // -baseline
+//	owed, stale := known.Compare(hazards)
 package baseline
 
 import (
@@ -13,33 +10,47 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chargeonce/chargeonce/analyzers/internal/change/hazard"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 )
 
-// A Baseline lists known hazards. An entry excuses one occurrence of its
-// fingerprint, so a copy of a known hazard is new.
-type Baseline []Entry
-
-// An Entry is one fingerprint of a known finding.
-type Entry struct {
-	Rule string
-	finding.Fingerprint
-	Line int // in the file it was read from, or zero
+// A Baseline lists known hazards.
+type Baseline struct {
+	Version int // of the format
+	Entries []Entry
 }
 
-// Of returns the baseline under which none of the findings is new. Its order
+// An Entry excuses one fingerprint on so many ways from one trigger. In version
+// 1 it has no trigger, and excuses one finding's fingerprint on every flow.
+type Entry struct {
+	Rule     string
+	Severity finding.Severity
+	ID       string
+	Ways     int
+	Trigger  string
+	Subject  string // for people; it is never compared
+	Line     int    // in the file it was read from, or zero
+}
+
+// Of returns the baseline under which none of the hazards is new. Its order
 // depends on no position, so moving code leaves the file alone.
-func Of(findings []finding.Finding) Baseline {
-	var b Baseline
-	for _, f := range findings {
-		for _, fp := range f.Fingerprints {
-			fp.Subject = strings.TrimPrefix(fp.Subject, f.Rule+" | ") // the entry names the rule
-			b = append(b, Entry{Rule: f.Rule, Fingerprint: fp})
+func Of(hazards []hazard.Hazard) Baseline {
+	ways := map[Entry]int{}
+	for _, h := range hazards {
+		if h.ID != "" {
+			subject := strings.TrimPrefix(h.Subject, h.Rule+" | ") // the entry names the rule
+			ways[Entry{Rule: h.Rule, Severity: h.Severity, ID: h.ID, Trigger: h.Trigger, Subject: subject}] += h.Ways
 		}
 	}
-	slices.SortFunc(b, func(x, y Entry) int {
+	b := Baseline{Version: version}
+	for e, n := range ways {
+		e.Ways = n
+		b.Entries = append(b.Entries, e)
+	}
+	slices.SortFunc(b.Entries, func(x, y Entry) int {
 		return cmp.Or(
 			cmp.Compare(x.Rule, y.Rule),
+			cmp.Compare(x.Trigger, y.Trigger),
 			cmp.Compare(x.Subject, y.Subject),
 			cmp.Compare(x.ID, y.ID),
 			cmp.Compare(y.Severity, x.Severity),
@@ -48,58 +59,62 @@ func Of(findings []finding.Finding) Baseline {
 	return b
 }
 
-// Compare returns the findings that are new, and the entries that match
-// nothing, each in its given order. A finding is new if any of its
-// fingerprints is unknown or has become more severe, or if it has none.
+// Outdated reports whether b is in a format that excuses more than it recorded.
+func (b Baseline) Outdated() bool { return b.Version == 1 }
+
+// Compare returns, for each hazard, how many of its ways are new; and the
+// entries that excuse more than there is, each with the ways that it has to spare.
 //
-// Stale entries mean something only if the findings are of all the packages
-// and rules that the baseline was made from.
-func (b Baseline) Compare(findings []finding.Finding) (fresh []finding.Finding, stale []Entry) {
-	type hazard struct{ rule, id string }
-	entries := make(map[hazard][]int) // indexes into b
-	for i, e := range b {
-		h := hazard{e.Rule, e.ID}
-		entries[h] = append(entries[h], i)
+// Stale entries mean something only if the hazards are of all the packages and
+// rules that the baseline was made from.
+func (b Baseline) Compare(hazards []hazard.Hazard) (owed []int, stale []Entry) {
+	if !b.Outdated() {
+		return b.compare(hazards)
 	}
-	claimed := make([]bool, len(b))
-	claim := func(h hazard, severity finding.Severity) bool {
-		for _, i := range entries[h] {
-			if !claimed[i] && b[i].Severity == severity {
-				claimed[i] = true
-				return true
-			}
-		}
-		return false
+	units, unitOf := withoutFlows(hazards)
+	owedByUnit, stale := b.compare(units)
+	for i, h := range hazards {
+		owed = append(owed, owedByUnit[unitOf[i]]*h.Ways)
 	}
+	return owed, stale
+}
 
-	// Equal severities pair off first, or a warning could use up the entry
-	// that its twin, an error, needs.
-	changed := make([][]finding.Fingerprint, len(findings))
-	for i, f := range findings {
-		for _, fp := range f.Fingerprints {
-			if !claim(hazard{f.Rule, fp.ID}, fp.Severity) {
-				changed[i] = append(changed[i], fp)
-			}
-		}
-	}
-	for i, f := range findings {
-		isNew := len(f.Fingerprints) == 0
-		for _, fp := range changed[i] {
-			h := hazard{f.Rule, fp.ID}
-			if !claim(h, finding.Error) {
-				claim(h, finding.Warning) // a hazard that got worse is not gone
-				isNew = true
-			}
-		}
-		if isNew {
-			fresh = append(fresh, f)
-		}
-	}
+func (b Baseline) compare(hazards []hazard.Hazard) (owed []int, stale []Entry) {
+	type identity struct{ rule, id, trigger string }
+	identify := func(h hazard.Hazard) identity { return identity{h.Rule, h.ID, h.Trigger} }
 
-	for i, e := range b {
-		if !claimed[i] {
+	known := make([]hazard.Hazard, len(b.Entries))
+	for i, e := range b.Entries {
+		origin := finding.Origin{Trigger: e.Trigger, Ways: e.Ways, Severity: e.Severity}
+		known[i] = hazard.Hazard{Rule: e.Rule, ID: e.ID, Origin: origin}
+	}
+	ledger := hazard.NewLedger(known, hazards)
+	hazard.Settle(ledger, identify, identify)
+
+	worse := map[identity]bool{} // a hazard that got worse is not gone
+	for i, h := range hazards {
+		if ledger.Owed[i] > 0 {
+			worse[identify(h)] = true
+		}
+	}
+	for i, e := range b.Entries {
+		if e.Ways = ledger.Spare[i]; e.Ways > 0 && !worse[identify(known[i])] {
 			stale = append(stale, e)
 		}
 	}
-	return fresh, stale
+	return ledger.Owed, stale
+}
+
+// withoutFlows returns the hazards as version 1 counts them, one for each
+// fingerprint of a finding, and the index there of each that was given.
+func withoutFlows(hazards []hazard.Hazard) (units []hazard.Hazard, unitOf []int) {
+	for i, h := range hazards {
+		if i == 0 || h.Finding != hazards[i-1].Finding || h.ID != hazards[i-1].ID {
+			units = append(units, hazard.Hazard{Rule: h.Rule, ID: h.ID, Origin: finding.Origin{Ways: 1}})
+		}
+		last := len(units) - 1
+		units[last].Severity = max(units[last].Severity, h.Severity)
+		unitOf = append(unitOf, last)
+	}
+	return units, unitOf
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -19,13 +20,20 @@ import (
 // readable. The version changes with the syntax or with what is hashed.
 const (
 	header  = "chargeonce baseline "
-	version = 1
-	legend  = "# Known hazards: rule, severity, fingerprint, subject. Written by chargeonce -write-baseline."
+	version = 2
+	legend  = "# Known hazards: rule, severity, fingerprint, ways, trigger, subject. Written by chargeonce -write-baseline."
 
-	maxSize = 32 << 20 // some 100,000 entries
+	conflictMarker = "<<<<<<<"
+
+	maxSize = 128 << 20 // some 500,000 entries
 )
 
-var entrySyntax = regexp.MustCompile(`^([a-z][a-z0-9-]*)[ \t]+(\S+)[ \t]+([0-9A-Za-z]+)(?:[ \t]+(.*))?$`)
+var (
+	// RULE SEVERITY FINGERPRINT, and the rest.
+	entrySyntax = regexp.MustCompile(`^([a-z][a-z0-9-]*)[ \t]+(error|warning)[ \t]+([0-9A-Za-z]+)(?:[ \t]+(.*))?$`)
+	// Since version 2, the rest starts with WAYS "TRIGGER".
+	flowSyntax = regexp.MustCompile(`^([1-9][0-9]*)[ \t]+("(?:[^"\\]|\\.)*")(?:[ \t]+(.*))?$`)
+)
 
 // String returns the entry as a line of the file, with no line break.
 func (e Entry) String() string {
@@ -36,15 +44,18 @@ func (e Entry) String() string {
 		}
 		return r
 	}, e.Subject)
-	return strings.TrimSpace(fmt.Sprintf("%s %s %s %s", e.Rule, e.Severity, e.ID, subject))
+	return strings.TrimSpace(fmt.Sprintf("%s %s %s %d %q %s", e.Rule, e.Severity, e.ID, e.Ways, e.Trigger, subject))
 }
 
 // Write replaces the named file with the baseline, or on an error leaves it as
 // it was. Call it only after a complete run: what a run skipped would drop out.
 func (b Baseline) Write(name string) error {
+	if err := CheckTarget(name); err != nil {
+		return err
+	}
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "%s%d\n%s\n", header, version, legend)
-	for _, e := range b {
+	for _, e := range b.Entries {
 		fmt.Fprintln(&text, e)
 	}
 	if text.Len() > maxSize {
@@ -53,81 +64,146 @@ func (b Baseline) Write(name string) error {
 	return atomicfile.Write(name, text.Bytes())
 }
 
+// CheckTarget returns an error if writing a baseline under a name would destroy
+// something else. A baseline may be replaced even if it is damaged.
+func CheckTarget(name string) error {
+	if filepath.Base(name) == "..." {
+		return fmt.Errorf("%s is a package pattern; -write-baseline takes the name of a file first", name)
+	}
+	info, err := os.Stat(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if info.Mode().IsRegular() {
+		text, err := readText(name)
+		if err != nil || text == "" || hasHeader(text) {
+			return err
+		}
+	}
+	return fmt.Errorf("%s is not a baseline, so -write-baseline will not replace it; name another file", name)
+}
+
+// hasHeader reports whether text starts as a baseline does, perhaps in a merge conflict.
+func hasHeader(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); !isBlank(line) && !strings.HasPrefix(line, conflictMarker) {
+			return versionOf(line) > 0
+		}
+	}
+	return false
+}
+
 // Read reads a file that Write wrote and that people may have edited. Its
 // errors name the file, the line and the cure.
 func Read(name string) (Baseline, error) {
-	file, err := os.Open(name)
+	text, err := readText(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: no such baseline; create it with -write-baseline", name)
+		return Baseline{}, fmt.Errorf("%s: no such baseline; create it with -write-baseline", name)
 	} else if err != nil {
-		return nil, err
+		return Baseline{}, err
+	}
+	return parse(name, text)
+}
+
+func readText(name string) (string, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return "", err
 	}
 	defer file.Close()
 
 	text, err := io.ReadAll(io.LimitReader(file, maxSize+1))
-	if err != nil {
-		return nil, err
-	}
 	if len(text) > maxSize {
-		return nil, tooLarge(name)
+		return "", tooLarge(name)
 	}
-	return parse(name, string(text))
+	return strings.TrimPrefix(string(text), "\ufeff"), err
 }
 
 func tooLarge(name string) error {
 	return fmt.Errorf("%s: a baseline may not exceed %d MiB", name, maxSize>>20)
 }
 
+func isBlank(line string) bool { return line == "" || line[0] == '#' }
+
 func parse(name, text string) (Baseline, error) {
-	var (
-		b         Baseline
-		sawHeader bool
-		number    int
-	)
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	var b Baseline
+	number := 0
+	for line := range strings.Lines(text) {
 		number++
 		var err error
 		switch line = strings.TrimSpace(line); {
-		case line == "" || line[0] == '#':
-		case strings.HasPrefix(line, "<<<<<<<"):
+		case isBlank(line):
+		case strings.HasPrefix(line, conflictMarker):
 			err = errors.New("unresolved merge conflict; resolve it, or write the file again with -write-baseline")
-		case !sawHeader:
-			sawHeader, err = true, checkHeader(line)
+		case b.Version == 0:
+			b.Version = versionOf(line)
+			err = checkVersion(b.Version)
 		default:
-			var e Entry
-			e, err = parseEntry(line)
+			e, ok := parseEntry(line, b.Version)
+			if !ok {
+				err = damaged(b.Version)
+			}
 			e.Line = number
-			b = append(b, e)
+			b.Entries = append(b.Entries, e)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
+			return Baseline{}, fmt.Errorf("%s:%d: %w", name, number, err)
 		}
 	}
-	if !sawHeader {
-		return nil, fmt.Errorf("%s:1: %w", name, checkHeader(""))
+	if b.Version == 0 {
+		return Baseline{}, fmt.Errorf("%s:1: %w", name, checkVersion(0))
 	}
 	return b, nil
 }
 
-func checkHeader(line string) error {
+// versionOf returns the version that a header line gives, or zero if it is none.
+func versionOf(line string) int {
 	digits, ok := strings.CutPrefix(line, header)
-	v, err := strconv.Atoi(digits)
+	if v, err := strconv.Atoi(digits); ok && err == nil && v > 0 {
+		return v
+	}
+	return 0
+}
+
+func checkVersion(v int) error {
 	switch {
-	case !ok || err != nil || v < 1:
-		return fmt.Errorf("not a baseline, which is UTF-8 text that starts with %q; create one with -write-baseline", header+strconv.Itoa(version))
+	case v == 0:
+		return fmt.Errorf("not a baseline, which is UTF-8 text that starts with %q; create one with -write-baseline",
+			header+strconv.Itoa(version))
 	case v > version:
-		return fmt.Errorf("baseline version %d is newer than this chargeonce, which reads version %d; upgrade chargeonce", v, version)
+		return fmt.Errorf("baseline version %d is newer than this chargeonce, which reads up to %d; upgrade chargeonce",
+			v, version)
 	}
 	return nil
 }
 
-func parseEntry(line string) (Entry, error) {
-	if m := entrySyntax.FindStringSubmatch(line); m != nil {
-		for _, severity := range []finding.Severity{finding.Warning, finding.Error} {
-			if m[2] == severity.String() {
-				return Entry{Rule: m[1], Fingerprint: finding.Fingerprint{Severity: severity, ID: m[3], Subject: m[4]}}, nil
-			}
-		}
+func parseEntry(line string, version int) (Entry, bool) {
+	m := entrySyntax.FindStringSubmatch(line)
+	if m == nil {
+		return Entry{}, false
 	}
-	return Entry{}, errors.New(`damaged entry: want "RULE error|warning FINGERPRINT SUBJECT"; repair it, or write the file again with -write-baseline`)
+	e := Entry{Rule: m[1], Severity: finding.Warning, ID: m[3], Ways: 1, Subject: m[4]}
+	if m[2] == finding.Error.String() {
+		e.Severity = finding.Error
+	}
+	if version == 1 {
+		return e, true
+	}
+	if m = flowSyntax.FindStringSubmatch(e.Subject); m == nil {
+		return Entry{}, false
+	}
+	ways, waysErr := strconv.Atoi(m[1])
+	trigger, triggerErr := strconv.Unquote(m[2])
+	e.Ways, e.Trigger, e.Subject = ways, trigger, m[3]
+	return e, waysErr == nil && triggerErr == nil
+}
+
+func damaged(version int) error {
+	form := `RULE error|warning FINGERPRINT WAYS "TRIGGER" SUBJECT`
+	if version == 1 {
+		form = "RULE error|warning FINGERPRINT SUBJECT"
+	}
+	return fmt.Errorf("damaged entry: want %s; repair it, or write the file again with -write-baseline", form)
 }
