@@ -15,12 +15,16 @@ var reported = map[string][]string{
 	"aggregator/broken":     {"error consumerclaim", "error stablekey"},
 	"batchreplay/broken":    {"error consumerclaim", "error missingkey"},
 	"deadletter/broken":     {"warning consumerclaim", "warning retryclaim"},
+	"freshkey/broken":       {"error stablekey"},
 	"jobattempt/broken":     {"error consumerclaim", "error stablekey"},
+	"noindex/broken":        {"warning consumerclaim"},
 	"redelivery/broken":     {"error consumerclaim", "error stablekey"},
 	"replicas/broken":       {"error stablekey", "error tickerlock"},
+	"resubmit/broken":       {"error missingkey"},
 	"retrydecorator/broken": {"error retryclaim", "error stablekey"},
 	"retrylibrary/broken":   {"error retryclaim", "error stablekey"},
 	"rollback/broken":       {"error stablekey", "error txclaim"},
+	"updatedat/broken":      {"error stablekey"},
 }
 
 func TestOnlyBrokenProgramsAreReported(t *testing.T) {

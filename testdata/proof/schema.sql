@@ -28,3 +28,32 @@ CREATE TABLE payments (
     leased_until timestamptz NOT NULL,
     PRIMARY KEY (customer, reference)
 );
+
+-- The requests that clients have sent under an Idempotency-Key, and our answers.
+CREATE TABLE requests (
+    path       text,
+    client_key text,
+    body_hash  bytea NOT NULL,
+    status     int, -- null until the handler has answered
+    response   bytea,
+    PRIMARY KEY (path, client_key)
+);
+
+-- Renewals that a customer pays with a button. Each write sets updated_at.
+CREATE TABLE renewals (
+    customer   text,
+    reference  text,
+    card       text        NOT NULL,
+    cents      bigint      NOT NULL,
+    last_error text,
+    updated_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (customer, reference)
+);
+
+-- Meant as claims, but the index is not unique, so no insert is ever refused.
+CREATE TABLE receipts (
+    id        bigserial PRIMARY KEY,
+    customer  text NOT NULL,
+    reference text NOT NULL
+);
+CREATE INDEX receipts_by_bill ON receipts (customer, reference);
