@@ -1,0 +1,90 @@
+// Package docquery puts the conditional writes of MongoDB and DynamoDB into SQL, so
+// that one classifier decides for every store whether a write falsifies its own
+// condition, and whether it does so only for a time.
+package docquery
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Value is as much of an operand as the code shows.
+type Value struct {
+	Kind    Kind
+	Text    string  // of a constant
+	Entries []Entry // of a document, or of a list, whose entries have no names
+	Source  int     // the caller's own number for a Variable
+}
+
+// An Entry is a field of a document or an element of a list.
+type Entry struct {
+	Name string
+	Value
+}
+
+// A Kind classifies a Value.
+type Kind int
+
+// The kinds of value.
+const (
+	Variable Kind = iota // only the running program knows it
+	String
+	Scalar // a number or boolean
+	Null
+	Document // or a list
+)
+
+// Get returns the first entry of a name.
+func (v Value) Get(name string) (Value, bool) {
+	for _, e := range v.Entries {
+		if e.Name == name {
+			return e.Value, true
+		}
+	}
+	return Value{}, false
+}
+
+// A Query is the SQL that does to a row what a write does to a document.
+type Query struct {
+	SQL   string
+	Bound []int // the Source of each placeholder
+}
+
+// unknownName stands for a table that the code does not name, as in the catalog's templates.
+const unknownName = "_x_"
+
+// A writer collects the placeholders of a query in the order in which its parts are rendered.
+type writer struct {
+	bound      []int
+	unreadable bool // a part that decides what the query does is not visible
+}
+
+func (w *writer) value(v Value) string {
+	switch v.Kind {
+	case String:
+		return "'" + strings.ReplaceAll(v.Text, "'", "''") + "'"
+	case Scalar:
+		return v.Text
+	case Null:
+		return "NULL"
+	case Document:
+		return "document()"
+	}
+	w.bound = append(w.bound, v.Source)
+	return "?"
+}
+
+func (w *writer) query(format string, parts ...any) (Query, bool) {
+	if w.unreadable {
+		return Query{}, false
+	}
+	return Query{SQL: fmt.Sprintf(format, parts...), Bound: w.bound}, true
+}
+
+// identifier quotes a name, which may be a keyword or a path with dots.
+func identifier(name string) string {
+	if name == "" {
+		return unknownName
+	}
+	return `"` + strings.NewReplacer(`"`, "_", ".", "_").Replace(name) + `"`
+}
