@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
@@ -27,7 +28,8 @@ func misfits(obj types.Object, role catalog.Role) []string {
 	case catalog.Message:
 		_, isType := obj.(*types.TypeName)
 		u.expect(isType, "it is not a type")
-	case catalog.Source, catalog.Handle, catalog.Clause, catalog.Read, catalog.Duplicate:
+	case catalog.Source, catalog.Handle, catalog.Clause, catalog.Read, catalog.Duplicate,
+		catalog.JobID, catalog.JobArgs, catalog.Recorded:
 	default:
 		u.expect(u.sig != nil, "it is not a function")
 	}
@@ -91,7 +93,7 @@ func (u *use) fit(role catalog.Role) {
 	case catalog.End:
 		u.want("the receiver", catalog.Receiver, anything)
 	case catalog.Statement:
-		u.want("Text", r.Text, either(isString, isAny))
+		u.want("Text", r.Text, either(isString, isAny, has(r.Field)))
 		// GORM v1 takes the column of an Update among its variadic arguments.
 		u.expect(r.Template != "" || !u.isVariadic(r.Text), "Text is variadic")
 		u.want("Into", r.Into, isShared)
@@ -102,9 +104,49 @@ func (u *use) fit(role catalog.Role) {
 		u.expect(isField || strings.Contains(r.Template, "%s") == (r.Text != 0), "Template and Text do not go together")
 	case catalog.Acquire:
 		u.want("Name", r.Name, u.isName(r.Name))
-		u.want("Expiry", r.Expiry, is("time.Duration"))
+		u.want("Expiry", r.Expiry, func(t types.Type) bool {
+			isOption := u.isVariadic(r.Expiry) // made from a duration by a function with the role Copy
+			return isOption || is("time.Duration")(fieldAt(t, r.ExpiryField))
+		})
+		u.condition("Inverted", r.Inverted)
 		u.condition("If", r.If)
 		u.answers(r.Answer)
+	case catalog.Expire:
+		u.want("Name", r.Name, isString)
+		u.want("After", r.After, is("time.Duration"))
+	case catalog.Setting:
+		for _, c := range r.AnyOf {
+			u.condition("AnyOf", c)
+		}
+		u.condition("Unless", r.Unless)
+	case catalog.Document:
+		u.want("Filter", r.Filter, isAny)
+		u.want("Change", r.Change, isAny)
+		u.want("Input", r.Input, has("ConditionExpression"))
+		u.expect(r.Filter == 0 || u.name(r.Filter) == "filter", "Filter is not the filter")
+	case catalog.Enqueue:
+		u.want("Job", r.Job, func(t types.Type) bool { return either(has("Kind"), has("Payload"))(fieldAt(t, r.Field)) })
+		u.want("Func", r.Func, either(isFunc, isAny))
+	case catalog.NewJob:
+		u.want("Kind", r.Kind, isString)
+		u.want("Args", r.Args, isSlice)
+	case catalog.Works:
+		u.want("Kind", r.Kind, isString)
+	case catalog.Recorded:
+		u.want("Func", r.Func, isFunc)
+	case catalog.NewRequest:
+		u.want("Method", r.Method, isString)
+		u.want("URL", r.URL, isString)
+		u.want("Body", r.Body, isShared)
+		u.expect(u.name(r.Method) == "method" && u.name(r.URL) == "url", "Method and URL are other strings")
+	case catalog.Send:
+		u.want("Request", r.Request, has("Header"))
+		u.want("Method", r.Method, isString)
+		u.want("Body", r.Body, isShared)
+		u.expect(r.URL == 0 || u.name(r.URL) == "url", "URL is another string")
+	case catalog.RequestPart:
+		u.want("Key", r.Key, isString)
+		u.expect(u.returns(is(u.sig.Recv().Type().String())), "it does not return its receiver")
 	case catalog.Release:
 		u.want("Name", r.Name, u.isName(r.Name))
 	case catalog.Read:
@@ -179,16 +221,17 @@ func (u *use) condition(label string, c catalog.Condition) {
 		u.expect(c.Of == 0, "%s picks nothing", label)
 		return
 	}
-	if c.Field != "" {
-		field := member(t, c.Field)
-		if u.expect(field != nil, "%s has no %s", label, c.Field); field == nil {
-			return
-		}
-		t = pointee(field.Type())
-	}
-	if c.Text == "true" || c.Text == "false" {
+	t = pointee(fieldAt(t, c.Field))
+	_, notNumber := strconv.Atoi(c.Text)
+	switch {
+	case t == types.Typ[types.Invalid]:
+		u.expect(false, "%s has no %s", label, c.Field)
+	case c.Match == catalog.Present:
+	case c.Text == "true" || c.Text == "false":
 		u.expect(isBool(t), "%s is %s", label, t)
-	} else {
+	case notNumber == nil:
+		u.expect(isInteger(t), "%s is %s", label, t)
+	default:
 		u.expect(isString(t), "%s is %s", label, t)
 	}
 }
@@ -213,7 +256,7 @@ func (u *use) isName(o catalog.Operand) predicate {
 	if o == catalog.Receiver {
 		return anything
 	}
-	return either(isString, isSlice, isAny)
+	return either(isString, isSlice, isAny, has("Path"))
 }
 
 func (u *use) returns(fits predicate) bool {

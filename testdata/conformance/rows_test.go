@@ -2,13 +2,14 @@ package conformance
 
 import (
 	"fmt"
+	"go/types"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 func TestRows(t *testing.T) {
@@ -100,6 +101,9 @@ func TestBrokenRows(t *testing.T) {
 		"no such field":      {redis + ":cmdable.SetArgs", catalog.Acquire{Kind: payment.Lock, Family: "x", If: catalog.Condition{Of: arg(3), Field: "Mod"}}, "has no Mod"},
 		"no such method":     {"github.com/robfig/cron:Cron.AddJob", catalog.Callback{Func: arg(1), Method: "Do"}, "has no Do"},
 		"wrong answer":       {"github.com/go-redsync/redsync:Mutex.Lock", catalog.Acquire{Kind: payment.Lock, Family: "x", Answer: catalog.Count}, "no result"},
+		"no such setting":    {"go.temporal.io/sdk/workflow:WithActivityOptions", catalog.Setting{AnyOf: []catalog.Condition{{Of: arg(1), Field: "RetryPolicy.Attempts"}}}, "has no RetryPolicy.Attempts"},
+		"swapped strings":    {"net/http:NewRequest", catalog.NewRequest{Method: arg(1), URL: arg(0)}, "other strings"},
+		"not the job":        {"github.com/riverqueue/river:Client.Insert", catalog.Enqueue{Job: arg(2)}, "Job is"},
 		"a field as a call":  {"gorm.io/gorm:DB.Error", catalog.End{}, "is not a function"},
 	} {
 		path, owner, member := tc.symbol.Split()
@@ -125,6 +129,18 @@ func TestLookalikes(t *testing.T) {
 		}
 		if !found {
 			t.Errorf("%s: not declared", double.Symbol)
+		}
+	}
+}
+
+// The catalog has these constants as numbers, which is how code that uses them is compiled.
+func TestNumberedConstants(t *testing.T) {
+	for symbol, want := range map[digest.Symbol]string{
+		"github.com/nats-io/nats.go/jetstream:AckNonePolicy":                                       "2",
+		"github.com/Azure/azure-sdk-for-go/sdk/messaging/azservicebus:ReceiveModeReceiveAndDelete": "1",
+	} {
+		if c, ok := libraries(t).declaration(symbol).(*types.Const); !ok || c.Val().String() != want {
+			t.Errorf("%s is %v, want %s", symbol, c, want)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -169,9 +170,16 @@ func TestStripeWrites(t *testing.T) {
 			t.Errorf("%s: its last argument, %v, takes no key", call.symbol, params)
 			continue
 		}
-		for _, field := range []string{w.IfTrue, w.IfSet, w.IfFalse, w.KeyField, w.Unless.Field, w.Unless.With} {
+		named := slices.Concat(w.Caveat.Fields, w.OneUse.Fields,
+			[]string{w.IfTrue, w.IfSet, w.OrTrue, w.IfFalse, w.Unless.Field, w.Unless.With})
+		for _, field := range append(named, strings.TrimPrefix(w.KeyList+"."+w.KeyField, ".")) {
 			if key := w.Resource + " " + w.Action + ": field " + field; field != "" {
-				fields[key] = fields[key] || member(params, field) != nil
+				fields[key] = fields[key] || fieldAt(params, field) != types.Typ[types.Invalid]
+			}
+		}
+		for _, field := range named {
+			if name, _ := catalog.FormName(field); !slices.Contains([]string{name, "", "-", "*"}, formTag(params, field)) {
+				t.Errorf("%s sends %s as %s, not as %s", call.symbol, field, formTag(params, field), name)
 			}
 		}
 		if service, _, _ := strings.Cut(w.Name, "."); strings.HasSuffix(string(call.symbol.Owner()), "Service") {
@@ -182,7 +190,8 @@ func TestStripeWrites(t *testing.T) {
 		}
 		for _, path := range call.paths {
 			raw, ok := c.Endpoint(call.verb, path)
-			if raw.Name = w.Name; !ok || raw.Moves != w.Moves || raw.Action != "post" && (raw.Resource != w.Resource || raw.Action != w.Action) {
+			if raw.Name = w.Name; !ok || raw.Moves != w.Moves || raw.Renewed != w.Renewed || raw.KeyLife != w.KeyLife ||
+				raw.Action != "post" && (raw.Resource != w.Resource || raw.Action != w.Action) {
 				t.Errorf("%s is %+v, but a raw request to %s is %+v", call.symbol, w, path, raw)
 			}
 		}
@@ -203,4 +212,16 @@ func TestStripeWrites(t *testing.T) {
 			}
 		}
 	}
+}
+
+// formTag returns the name under which stripe-go sends a field of params, or "" if there is no such field.
+func formTag(params types.Type, name string) string {
+	s := pointee(params).Underlying().(*types.Struct)
+	for i := range s.NumFields() {
+		if s.Field(i).Name() == name {
+			tag, _, _ := strings.Cut(reflect.StructTag(s.Tag(i)).Get("form"), ",")
+			return tag
+		}
+	}
+	return ""
 }

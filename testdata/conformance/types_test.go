@@ -3,6 +3,7 @@ package conformance
 import (
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // A predicate accepts the types that an operand may have.
@@ -68,6 +69,25 @@ func isA[T types.Type](t types.Type) bool {
 func member(t types.Type, name string) types.Object {
 	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
 	return obj
+}
+
+// fieldAt returns the type at a path of fields in t, through the elements of any
+// list on the way. The type is invalid if there is no such field.
+func fieldAt(t types.Type, path string) types.Type {
+	if path == "" {
+		return t
+	}
+	for name := range strings.SplitSeq(path, ".") {
+		if list, ok := t.Underlying().(*types.Slice); ok {
+			t = list.Elem()
+		}
+		field := member(t, name)
+		if field == nil {
+			return types.Typ[types.Invalid]
+		}
+		t = field.Type()
+	}
+	return t
 }
 
 func pointee(t types.Type) types.Type {

@@ -15,6 +15,13 @@ func brokers() []Library {
 		watermill = "Watermill messages"
 	)
 	autoAck := func(n int) Delivery { return Delivery{Noun: amqp, Unless: Condition{Of: Arg(n), Text: "true"}} }
+	// Both are numbered constants: jetstream.AckNonePolicy and azservicebus.ReceiveModeReceiveAndDelete.
+	unacknowledged := when(OneAttempt, equals(Last, "AckPolicy", "2"), equals(Last, "MaxDeliver", "1"))
+	deletes := when(OneAttempt, equals(Last, "ReceiveMode", "1"))
+	// An entry is created only if there is none, and updated only at the revision that was read.
+	entry := func(name, expiry Operand) Acquire {
+		return Acquire{Kind: payment.Claim | payment.Lock, Family: "nats", Name: name, Expiry: expiry, Answer: Refusal}
+	}
 	each := Callback{Func: Arg(0), Scope: payment.Consumer}
 	return []Library{
 		library("sarama", in("github.com/IBM/sarama github.com/Shopify/sarama",
@@ -29,7 +36,12 @@ func brokers() []Library {
 		)),
 		library("segmentio/kafka-go", in("github.com/segmentio/kafka-go",
 			typed("Message", Message{kafka}),
-			on("Reader", "FetchMessage ReadMessage", Delivery{Noun: kafka}),
+			on("Reader", "FetchMessage", Delivery{Noun: kafka}),
+			// In a group, ReadMessage commits before it returns, unless commits are batched.
+			on("Reader", "ReadMessage", Delivery{Noun: kafka, Once: OneAttempt}),
+			top("NewReader", Setting{
+				Name: OneAttempt, AnyOf: []Condition{present(Arg(0), "GroupID")}, Unless: present(Arg(0), "CommitInterval"),
+			}),
 			on("Conn Batch", "ReadMessage", Delivery{Noun: kafka}),
 			on("Message", "Offset Partition Time", messageID()),
 			on("Message", "HighWaterMark", perDelivery()),
@@ -68,25 +80,32 @@ func brokers() []Library {
 			// Core NATS, which never redelivers, shares its Msg with the older JetStream
 			// API. Only the subscription or an acknowledgement tells them apart.
 			in("github.com/nats-io/nats.go",
-				on("JetStream", "Subscribe", consumes(Arg(1))),
-				on("JetStream", "QueueSubscribe", consumes(Arg(2))),
-				on("Conn", "Subscribe QueueSubscribe", serves()),
-				on("KeyValue", "Create", Acquire{Kind: payment.Claim | payment.Lock, Family: "nats", Name: Arg(0), Answer: Refusal}),
-				on("Subscription", "Fetch FetchBatch", Delivery{Noun: jetStream}),
+				on("JetStream", "Subscribe", consumes(Arg(1)).unless(OneAttempt)),
+				on("JetStream", "QueueSubscribe", consumes(Arg(2)).unless(OneAttempt)),
+				on("Conn", "Subscribe QueueSubscribe", Callback{Func: Last, Detached: true}),
+				top("AckNone", Option{OneAttempt}),
+				top("MaxDeliver", when(OneAttempt, equals(Arg(0), "", "1"))),
+				on("KeyValue", "Create Update", entry(Arg(0), 0)),
+				on("Subscription", "Fetch FetchBatch", Delivery{Noun: jetStream, Once: OneAttempt}),
 				on("Msg", "Ack AckSync Nak NakWithDelay Term InProgress Metadata", Delivery{Noun: jetStream, Inside: true}),
 				on("Msg", "Reply", perDelivery()),
 				on("Header", "Get Values", Get{Key: Arg(0)}),
 			),
 			in("github.com/nats-io/nats.go/jetstream",
 				typed("Msg", Message{jetStream}),
-				on("Consumer PushConsumer", "Consume", consumes(Arg(0))),
-				on("Consumer MessagesContext", "Next", Delivery{Noun: jetStream}),
-				on("KeyValue", "Create", Acquire{Kind: payment.Claim | payment.Lock, Family: "nats", Name: Arg(1), Answer: Refusal}),
+				on("Consumer PushConsumer", "Consume", consumes(Arg(0)).unless(OneAttempt)),
+				on("Consumer MessagesContext", "Next", Delivery{Noun: jetStream, Once: OneAttempt}),
+				on("StreamConsumerManager ConsumerManager", "CreateConsumer CreateOrUpdateConsumer", unacknowledged),
+				on("KeyValue", "Create", entry(Arg(1), Arg(3))),
+				on("KeyValue", "Update", entry(Arg(1), 0)),
+				top("KeyTTL", Copy{From: Arg(0)}),
 				on("MessageBatch", "Messages", Delivery{Noun: jetStream}),
 				on("Msg", "Reply", perDelivery()),
 			),
 			in("github.com/nats-io/nats.go github.com/nats-io/nats.go/jetstream",
 				on("KeyValue", "Delete Purge", Release{Family: "nats"}),
+				on("KeyValue", "Get", Lookup{}, External{}),
+				on("KeyValue", "Put PutString", Save{}, External{}),
 				on("MsgMetadata", "NumDelivered", attempt()),
 				on("MsgMetadata", "NumPending", perDelivery()),
 				on("MsgMetadata", "Timestamp", messageID()),
@@ -98,7 +117,11 @@ func brokers() []Library {
 			in("github.com/aws/aws-sdk-go-v2/service/sqs",
 				on("Client", "ReceiveMessage", Delivery{Noun: sqs}),
 			),
-			in("github.com/aws/aws-sdk-go-v2/service/sqs/types",
+			in("github.com/aws/aws-sdk-go/service/sqs",
+				on("SQS", "ReceiveMessage ReceiveMessageWithContext", Delivery{Noun: sqs}),
+			),
+			in("github.com/aws/aws-sdk-go/aws", top("String StringValue", Copy{From: Arg(0)})),
+			in("github.com/aws/aws-sdk-go-v2/service/sqs/types github.com/aws/aws-sdk-go/service/sqs",
 				typed("Message", Message{sqs}),
 				on("Message", "ReceiptHandle", perDelivery()),
 				on("Message", "MessageId", messageID()),
@@ -119,15 +142,19 @@ func brokers() []Library {
 		),
 		library("Azure Service Bus", in("github.com/Azure/azure-sdk-for-go/sdk/messaging/azservicebus",
 			typed("ReceivedMessage", Message{bus}),
-			on("Receiver SessionReceiver", "ReceiveMessages ReceiveDeferredMessages", Delivery{Noun: bus}),
+			on("Receiver SessionReceiver", "ReceiveMessages ReceiveDeferredMessages", Delivery{Noun: bus, Once: OneAttempt}),
+			on("Client", "NewReceiverForQueue NewReceiverForSubscription", deletes),
+			on("Client", "AcceptSessionForQueue AcceptSessionForSubscription", deletes),
+			on("Client", "AcceptNextSessionForQueue AcceptNextSessionForSubscription", deletes),
 			on("ReceivedMessage", "DeliveryCount", attempt()),
 			on("ReceivedMessage", "LockToken LockedUntil", perDelivery()),
 			on("ReceivedMessage", "SequenceNumber EnqueuedSequenceNumber EnqueuedTime ExpiresAt", messageID()),
 		)),
 		library("Apache Pulsar", in("github.com/apache/pulsar-client-go/pulsar",
-			typed("Message ConsumerMessage", Message{pulsar}),
+			typed("Message ConsumerMessage ReaderMessage", Message{pulsar}),
 			on("Consumer", "Receive Chan", Delivery{Noun: pulsar}),
 			on("Reader", "Next", Delivery{Noun: pulsar}),
+			on("Message", "GetSchemaValue", Decode{Into: Arg(0)}),
 			on("Message", "RedeliveryCount", attempt()),
 			on("Message", "ID PublishTime BrokerPublishTime Index ProducerName", messageID()),
 		)),

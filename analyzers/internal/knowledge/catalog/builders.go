@@ -22,7 +22,7 @@ func gorm() Library {
 			on("DB", "Commit", End{Commit: true}),
 			on("DB", "Rollback", End{}),
 			on("DB", "Transaction", transacts(Arg(0))),
-			on("DB", "Model Table Debug Unscoped Select Omit Order Limit Offset Group Having Joins Preload Scopes Attrs Assign", Copy{From: Receiver}),
+			on("DB", "Model Table Debug Unscoped Select Omit Order Limit Offset Group Having Joins Preload Scopes Attrs", Copy{From: Receiver}),
 			on("DB", "Where", adds("WHERE %s")),
 			on("DB", "Not", adds("WHERE NOT (%s)")),
 			on("DB", "Or", adds("OR %s")),
@@ -33,8 +33,7 @@ func gorm() Library {
 			on("DB", "Update UpdateColumn", Statement{Template: "UPDATE _x_ SET %s = ?", Text: Arg(0)}),
 			on("DB", "Updates UpdateColumns", Statement{Template: "UPDATE _x_ SET %s", Text: Arg(0)}),
 			on("DB", "Delete", Statement{Template: "DELETE FROM _x_"}),
-			// FirstOrCreate reads and then writes, which is no more a claim than a read is.
-			on("DB", "First Last Take FirstOrCreate FirstOrInit", Statement{Template: selectAll, Into: Arg(0), Answer: OneRow}),
+			on("DB", "First Last Take FirstOrInit", Statement{Template: selectAll, Into: Arg(0), Answer: OneRow}),
 			on("DB", "Find Count", Statement{Template: selectAll, Into: Arg(0), Answer: Rows}),
 			on("DB", "Pluck", Statement{Template: selectAll, Into: Arg(1), Answer: Rows}),
 			on("DB", "Scan", Statement{Into: Arg(0), Answer: Rows}),
@@ -46,7 +45,9 @@ func gorm() Library {
 		in("github.com/jinzhu/gorm",
 			on("DB", "BeginTx", Begin{}),
 			on("DB", "RollbackUnlessCommitted", End{}),
-			on("DB", "New", Copy{From: Receiver}),
+			on("DB", "New Assign", Copy{From: Receiver}),
+			// This version counts a row that it finds like one that it creates.
+			on("DB", "FirstOrCreate", Statement{Template: selectAll, Into: Arg(0), Answer: OneRow}),
 			// As in Set("gorm:query_option", "FOR UPDATE").
 			on("DB", "Set", Clause{Template: "%s", Text: Arg(1)}),
 		),
@@ -55,10 +56,15 @@ func gorm() Library {
 			on("DB", "Connection", Callback{Func: Arg(0)}, Handle{Connection}),
 			on("DB", "Clauses", adds("%s")),
 			on("DB", "CreateInBatches", Statement{Template: insertOne}),
+			// A later run finds the row and counts none. One that races it is refused by the
+			// unique index, if there is one. After Assign, a row that is found is updated.
+			on("DB", "FirstOrCreate", Statement{Template: insertOne + " " + doNothing, Into: Arg(0)}),
+			on("DB", "Assign", Clause{Template: doUpdate}),
 			top("ErrDuplicatedKey", Duplicate{}),
 		),
+		in("gorm.io/driver/mysql", top("Open", foundRows(Arg(0)))),
 		in("gorm.io/gorm/clause",
-			typed("Locking", Clause{Template: "FOR UPDATE"}),
+			on("Locking", "Strength", Clause{Template: "FOR %s"}),
 			typed("Returning", Clause{Template: "RETURNING *"}),
 			on("Insert", "Modifier", Clause{Template: doNothing}),
 			on("OnConflict", "Columns", Clause{Template: "ON CONFLICT (%s)"}),
@@ -67,6 +73,28 @@ func gorm() Library {
 			on("OnConflict", "Where", Clause{Template: "WHERE _x_"}),
 		),
 	)
+}
+
+// The generic API returns its counts and rows, and takes its clauses with the handle.
+func gormGenerics() Library {
+	const chains = "CreateInterface ChainInterface"
+	return library("GORM generics", in("gorm.io/gorm",
+		top("G", Clause{Template: "%s", Text: Arg(1), On: Arg(0)}),
+		on(chains, "Table Select Omit Order Limit Offset Group Having Joins Preload Scopes Distinct", Copy{From: Receiver}),
+		on(chains, "Where", adds("WHERE %s")),
+		on(chains, "Not", adds("WHERE NOT (%s)")),
+		on(chains, "Or", adds("OR %s")),
+		on("Interface", "Raw", adds("%s")),
+		on("Interface", "Exec", Statement{Text: Arg(1)}),
+		on("CreateInterface", "Create CreateInBatches", Statement{Template: insertOne}),
+		on(chains, "Update", Statement{Template: "UPDATE _x_ SET %s = ?", Text: Arg(1), Answer: Count}),
+		on(chains, "Updates", Statement{Template: "UPDATE _x_ SET %s", Text: Arg(1), Answer: Count}),
+		on(chains, "Delete", Statement{Template: "DELETE FROM _x_", Answer: Count}),
+		on(chains, "Count", Statement{Template: selectAll, Answer: Count}),
+		on("ExecInterface", "First Last Take", Statement{Template: selectAll, Answer: OneRow}),
+		on("ExecInterface", "Find", Statement{Template: selectAll, Answer: Rows}),
+		on("ExecInterface", "Scan", Statement{Into: Arg(1), Answer: Rows}),
+	))
 }
 
 func bun() Library {

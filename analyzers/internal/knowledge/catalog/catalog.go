@@ -44,7 +44,8 @@ type Catalog struct {
 	rows     []Row
 	builtIn  map[string]members // by import path
 	declared map[digest.Symbol][]Role
-	payments []Payment
+	provider Provider
+	writes   map[[2]string]Write // by resource and action
 }
 
 // members holds the roles in one package, by type and name.
@@ -53,7 +54,12 @@ type members map[[2]string][]Role
 // New returns the built-in catalog with the user's own rows added. Those hold
 // for their exact import path, and hide the built-in roles of their symbols.
 func New(extra ...Row) *Catalog {
-	c := &Catalog{builtIn: map[string]members{}, declared: map[digest.Symbol][]Role{}, payments: Payments()}
+	c := &Catalog{
+		builtIn:  map[string]members{},
+		declared: map[digest.Symbol][]Role{},
+		provider: Stripe(),
+		writes:   knownWrites(),
+	}
 	for _, library := range Libraries() {
 		c.rows = append(c.rows, library.Rows...)
 	}
@@ -98,6 +104,18 @@ func Find[R Role](c *Catalog, s digest.Symbol) (R, bool) {
 	}
 	var none R
 	return none, false
+}
+
+// Settings returns the Setting roles of s. It is the one role that a symbol may have several of.
+func (c *Catalog) Settings(s digest.Symbol) []Setting {
+	var settings []Setting
+	roles, _ := c.roles(s)
+	for _, role := range roles {
+		if setting, ok := role.(Setting); ok {
+			settings = append(settings, setting)
+		}
+	}
+	return settings
 }
 
 // Knows reports whether s has a role other than through a wildcard.

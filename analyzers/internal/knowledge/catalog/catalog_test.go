@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"testing"
+	"time"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
@@ -17,7 +18,9 @@ func first(c *catalog.Catalog, s digest.Symbol) catalog.Role {
 }
 
 func TestFind(t *testing.T) {
-	retry := func(o catalog.Operand) catalog.Role { return catalog.Callback{Func: o, Scope: payment.Retry} }
+	retry := func(o catalog.Operand) catalog.Role {
+		return catalog.Callback{Func: o, Scope: payment.Retry, Unless: catalog.OneAttempt}
+	}
 	c := catalog.New()
 	for _, tc := range []struct {
 		symbol digest.Symbol
@@ -30,11 +33,11 @@ func TestFind(t *testing.T) {
 		{"github.com/jackc/pgx/v99/pgconn:CommandTag.RowsAffected", catalog.Read{Answer: catalog.Count}, true},
 		{"github.com/cenkalti/backoff/v4:Retry", retry(catalog.Arg(0)), true},
 		{"github.com/cenkalti/backoff/v5:Retry", retry(catalog.Arg(1)), true},
-		{"github.com/cenkalti/backoff/v99:Retry", retry(catalog.Every), true},
+		{"github.com/cenkalti/backoff/v99:Retry", catalog.Callback{Func: catalog.Every, Scope: payment.Retry}, true},
 		{"github.com/cenkalti/backoff/v4:RetryNotify", retry(catalog.Arg(0)), true},
 		{"os:ReadFile", catalog.External{}, false},
 		{"os:File.Read", catalog.External{}, false},
-		{"net/http:Client.Do", catalog.External{}, false},
+		{"net/http:Client.Head", catalog.External{}, false},
 		{"net/http:CanonicalHeaderKey", nil, false},
 		{"github.com/google/uuid:NewSHA1", nil, false},
 		{"github.com/google/uuid/v1beta:New", nil, false},
@@ -56,6 +59,9 @@ func TestNoRoleIsHidden(t *testing.T) {
 	for _, row := range catalog.New().Rows() {
 		for _, s := range row.Symbols() {
 			key := fmt.Sprintf("%s as %T", s, row.Role)
+			if setting, ok := row.Role.(catalog.Setting); ok {
+				key += " " + setting.Name // Settings returns them all
+			}
 			if seen[key] {
 				t.Errorf("two rows for %s", key)
 			}
@@ -73,7 +79,7 @@ func TestDeclared(t *testing.T) {
 		"schedule": catalog.Callback{Func: catalog.Every, Scope: payment.Schedule},
 		"stable":   catalog.External{},
 		"unstable": catalog.Source{Kind: payment.Random},
-		"payment":  catalog.Write{Name: "T.Do", Resource: "example.com/pay:T.Do", Action: "create", Moves: true, Declared: true},
+		"payment":  catalog.Write{Name: "T.Do", Resource: "example.com/pay:T.Do", Action: "create", Moves: true, Declared: true, KeyLife: 24 * time.Hour},
 	} {
 		row, err := catalog.Declared(kind, "example.com/pay:T.Do")
 		if err != nil {
@@ -110,17 +116,41 @@ func TestNamed(t *testing.T) {
 	lock := catalog.Acquire{Kind: payment.Lock, Family: "named", Answer: catalog.Count}
 	c := catalog.New()
 	for want, names := range map[catalog.Role][]string{
-		claim:                            {"Claim", "claimDue", "TryClaimInvoice", "Reserve", "InsertIfAbsent", "CreateChargeIfNotExists", "SetNX", "TryInsert"},
-		lock:                             {"Lock", "TryLock", "tryLock", "AcquireLease", "TryAcquire", "IsLeader"},
+		claim:                            {"Claim", "claimDue", "TryClaimInvoice", "ReserveCharge", "AcquireIdempotencyKey", "InsertIfAbsent", "CreateChargeIfNotExists", "SetNX", "TryInsert"},
+		lock:                             {"Lock", "TryLock", "tryLock", "AcquireLease", "TryAcquireLock", "IsLeader"},
 		catalog.Release{Family: "named"}: {"Unlock", "ReleaseClaim"},
 		catalog.Lookup{}:                 {"Exists", "GetClaim", "IsClaimed", "HasLock", "ChargeExists", "AlreadyCharged"},
 		catalog.Save{}:                   {"Save", "InsertClaim", "MarkPaid", "MustInsert"},
-		nil:                              {"", "Claims", "Claimed", "Locked", "Locker", "Issue", "Hash", "Market", "Reserved", "Try", "Trying"},
+		nil: {"", "Claims", "Claimed", "Locked", "Locker", "Issue", "Hash", "Market", "Reserved", "Try", "Trying",
+			"Reserve", "ReserveStock", "ReserveSeats", "Acquire", "AcquireConn", "ReserveKeyboard", "BeginCheckout", "CommitMessages"},
+		catalog.Begin{}:           {"Begin", "BeginTx", "BeginTransaction"},
+		catalog.End{Commit: true}: {"Commit", "CommitTx"},
+		catalog.End{}:             {"Rollback", "rollbackTransaction"},
 	} {
 		for _, name := range names {
 			if got, ok := c.Named(name); got != want || ok != (want != nil) {
 				t.Errorf("%q is %#v, want %#v", name, got, want)
 			}
+		}
+	}
+}
+
+func TestNamedOn(t *testing.T) {
+	c := catalog.New()
+	for _, tc := range []struct {
+		owner, method string
+		want          payment.GuardKind
+	}{
+		{"Locker", "Acquire", payment.Lock},
+		{"leaseStore", "TryAcquire", payment.Lock},
+		{"IdempotencyStore", "Reserve", payment.Claim},
+		{"Inventory", "Reserve", 0},
+		{"Pool", "Acquire", 0},
+		{"PaymentStore", "ReserveStock", 0},
+	} {
+		role, _ := c.NamedOn(tc.owner, tc.method)
+		if got, _ := role.(catalog.Acquire); got.Kind != tc.want {
+			t.Errorf("%s.%s is %#v", tc.owner, tc.method, role)
 		}
 	}
 }

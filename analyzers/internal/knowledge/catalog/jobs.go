@@ -1,12 +1,11 @@
 package catalog
 
-import "github.com/chargeonce/chargeonce/analyzers/internal/payment"
-
-// A job library's own re-runs make a consumer, not a retry. A job's ID has no
-// row: it is the same on each of them.
+// A job library's own re-runs make a consumer, not a retry.
 func jobs() []Library {
-	const activities = "Temporal activities"
-	activity := Callback{Func: Arg(1), Args: Arg(2), Scope: payment.Consumer}
+	// River takes a job's options from the call that inserts it, and from a method of its arguments.
+	inserts := func(job Operand, field string) Enqueue {
+		return Enqueue{Job: job, Field: field, Defaults: "InsertOpts"}
+	}
 	return []Library{
 		library("AWS Lambda",
 			// A handler is a consumer only if its event is one: it may serve HTTP.
@@ -14,16 +13,25 @@ func jobs() []Library {
 				top("Start StartWithOptions StartHandlerFunc", Callback{Func: Arg(0), Detached: true}),
 				top("StartWithContext", Callback{Func: Arg(1), Detached: true}),
 				top("StartHandler", Callback{Func: Arg(0), Method: "Invoke", Detached: true}),
+				top("StartHandlerWithContext", Callback{Func: Arg(1), Method: "Invoke", Detached: true}),
 			),
 			in("github.com/aws/aws-lambda-go/events",
 				typed("SQSEvent SQSMessage", Message{"SQS messages"}),
 				typed("SNSEvent SNSEventRecord SNSEntity", Message{"SNS notifications"}),
-				typed("KinesisEvent KinesisEventRecord KinesisRecord", Message{"Kinesis records"}),
-				typed("DynamoDBEvent DynamoDBEventRecord", Message{"DynamoDB stream records"}),
+				typed("KinesisEvent KinesisTimeWindowEvent KinesisEventRecord KinesisRecord", Message{"Kinesis records"}),
+				typed("DynamoDBEvent DynamoDBTimeWindowEvent DynamoDBEventRecord", Message{"DynamoDB stream records"}),
 				typed("KafkaEvent KafkaRecord", Message{"Kafka messages"}),
 				typed("RabbitMQEvent RabbitMQMessage", Message{"AMQP deliveries"}),
 				typed("ActiveMQEvent ActiveMQMessage", Message{"ActiveMQ messages"}),
 				typed("CloudWatchEvent", Message{"EventBridge events"}),
+				typed("KinesisFirehoseEvent KinesisFirehoseEventRecord", Message{"Firehose records"}),
+				// These invoke a function asynchronously, and Lambda runs it again if it fails.
+				typed("S3Event S3EventRecord S3BatchJobEvent", Message{"S3 events"}),
+				typed("SimpleEmailEvent", Message{"SES events"}),
+				typed("CloudwatchLogsEvent", Message{"CloudWatch Logs events"}),
+				typed("IoTButtonEvent IoTOneClickEvent", Message{"IoT events"}),
+				on("S3Object", "Sequencer", messageID()),
+				on("LambdaFunctionURLRequestContext APIGatewayWebsocketProxyRequestContext", "RequestID", perDelivery()),
 				on("SQSMessage", "ReceiptHandle", perDelivery()),
 				on("RabbitMQMessage", "Redelivered", perDelivery()),
 				on("ActiveMQMessage", "Redelivered BrokerOutTime", perDelivery()),
@@ -46,37 +54,47 @@ func jobs() []Library {
 			on("ServeMux", "HandleFunc", consumes(Arg(1))),
 			on("ServeMux", "Handle", consumes(Arg(1)).method("ProcessTask")),
 			on("Server", "Run Start", consumes(Arg(0)).method("ProcessTask")),
+			on("ServeMux", "HandleFunc Handle", Works{Kind: Arg(0)}),
 			top("GetRetryCount", attempt()),
+			top("GetTaskID", JobID{}),
+			on("ResultWriter", "TaskID", JobID{}),
+			on("Task", "Payload", JobArgs{}),
+			top("NewTask NewTaskWithHeaders", NewJob{Kind: Arg(0), Args: Arg(1)}),
+			on("Client", "Enqueue", Enqueue{Job: Arg(0)}, External{}),
+			on("Client", "EnqueueContext", Enqueue{Job: Arg(1)}),
+			on("Scheduler", "Register", Enqueue{Job: Arg(1), Periodic: true}, External{}),
+			top("Unique TaskID", Option{UniqueJob}),
+			top("MaxRetry", when(OneAttempt, equals(Arg(0), "", "0"))),
 		)),
 		library("River",
 			in("github.com/riverqueue/river",
 				typed("Job", Message{"River jobs"}),
 				top("WorkFunc", consumes(Arg(0))),
 				top("AddWorker AddWorkerSafely", consumes(Arg(1)).method("Work")),
+				top("AddWorkerArgs", consumes(Arg(2)).method("Work")),
+				on("Job", "Args", JobArgs{}),
+				on("Client", "Insert", inserts(Arg(1), "")),
+				on("Client", "InsertTx", inserts(Arg(2), "")),
+				on("Client", "InsertMany InsertManyFast", inserts(Arg(1), "Args")),
+				on("Client", "InsertManyTx InsertManyFastTx", inserts(Arg(2), "Args")),
+				on("Client", "Insert InsertTx", riverOptions("")...),
+				on("Client", "InsertMany InsertManyFast InsertManyTx InsertManyFastTx", riverOptions("InsertOpts.")...),
 			),
 			in("github.com/riverqueue/river/rivertype",
 				on("JobRow", "Attempt Errors", attempt()),
-				on("JobRow", "AttemptedAt AttemptedBy ScheduledAt Metadata", perDelivery()),
+				on("JobRow", "AttemptedAt AttemptedBy ScheduledAt", perDelivery()),
+				on("JobRow", "ID CreatedAt", JobID{}),
+				on("JobRow", "EncodedArgs", JobArgs{}),
 			),
 		),
-		library("Temporal",
-			in("go.temporal.io/sdk/worker",
-				on("ActivityRegistry", "RegisterActivity RegisterActivityWithOptions", consumes(Arg(0)).method("*")),
-			),
-			in("go.temporal.io/sdk/workflow",
-				top("ExecuteActivity ExecuteLocalActivity", activity),
-				// These come from the workflow's history, so each attempt sees the same.
-				top("Now SideEffect MutableSideEffect GetInfo", External{}),
-			),
-			in("go.temporal.io/sdk/activity",
-				top("GetInfo GetLogger RecordHeartbeat", Delivery{Noun: activities, Inside: true}),
-			),
-			in("go.temporal.io/sdk/internal",
-				on("ActivityInfo WorkflowInfo", "Attempt", attempt()),
-				on("ActivityInfo", "TaskToken StartedTime Deadline", perDelivery()),
-				on("ActivityInfo", "ActivityRunID ScheduledTime", messageID()),
-				on("WorkflowInfo", "OriginalRunID", messageID()),
-			),
-		),
+	}
+}
+
+// riverOptions reads the InsertOpts that are at a path in the last argument.
+func riverOptions(at string) []Role {
+	return []Role{
+		when(OneAttempt, equals(Last, at+"MaxAttempts", "1")),
+		when(UniqueJob, present(Last, at+"UniqueOpts.ByArgs"), present(Last, at+"UniqueOpts.ByPeriod"),
+			present(Last, at+"UniqueOpts.ByQueue"), present(Last, at+"UniqueOpts.ByState")),
 	}
 }

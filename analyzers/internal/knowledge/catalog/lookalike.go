@@ -24,6 +24,8 @@ func Doubles() []Double {
 		redis = "github.com/redis/go-redis:cmdable"
 		amqp  = "github.com/rabbitmq/amqp091-go:Channel"
 		kafka = "github.com/segmentio/kafka-go:Reader"
+		asynq = "github.com/hibiken/asynq:Client"
+		river = "github.com/riverqueue/river:Client"
 		nats  = "github.com/nats-io/nats.go"
 		sqs   = "github.com/aws/aws-sdk-go-v2/service/sqs:Client"
 		ddb   = "github.com/aws/aws-sdk-go-v2/service/dynamodb:Client"
@@ -74,6 +76,11 @@ func Doubles() []Double {
 		{ddb + ".PutItem", "func(context.Context, *dynamodb.PutItemInput, ...func(*dynamodb.Options)) (*dynamodb.PutItemOutput, error)"},
 		{ddb + ".UpdateItem", "func(context.Context, *dynamodb.UpdateItemInput, ...func(*dynamodb.Options)) (*dynamodb.UpdateItemOutput, error)"},
 		{ddb + ".GetItem", "func(context.Context, *dynamodb.GetItemInput, ...func(*dynamodb.Options)) (*dynamodb.GetItemOutput, error)"},
+		{"net/http:Client.Do", "func(*http.Request) (*http.Response, error)"},
+		{redis + ".Expire", "func(context.Context, string, time.Duration) *redis.BoolCmd"},
+		{asynq + ".Enqueue", "func(*asynq.Task, ...asynq.Option) (*asynq.TaskInfo, error)"},
+		{asynq + ".EnqueueContext", "func(context.Context, *asynq.Task, ...asynq.Option) (*asynq.TaskInfo, error)"},
+		{river + ".Insert", "func(context.Context, river.JobArgs, *river.InsertOpts) (*rivertype.JobInsertResult, error)"},
 		{"cloud.google.com/go/pubsub:Subscription.Receive", "func(context.Context, func(context.Context, *pubsub.Message)) error"},
 	}
 }

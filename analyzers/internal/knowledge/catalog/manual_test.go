@@ -44,25 +44,53 @@ func paymentTable() string {
 	for _, p := range catalog.Payments() {
 		fmt.Fprintf(&b, "| `%s` | %s |\n", strings.ReplaceAll(p.Path, "{}", "ID"), condition(p.Write))
 	}
+	var sessions []string
+	for _, p := range catalog.Sessions() {
+		sessions = append(sessions, p.Path)
+	}
+	fmt.Fprintf(&b, "\nThese are meant to be new each time, so any key is fine: %s.\n", code(sessions, ", "))
 	return b.String()
 }
 
 func condition(w catalog.Write) string {
+	text := when(w)
+	if w.IfVaries != "" {
+		text += " to a stable value; with another, a warning at most"
+	}
+	if w.KeyField != "" {
+		text += fmt.Sprintf("; `%s` counts as its key", w.KeyField)
+	}
+	if fields := w.Caveat.Fields; fields != nil {
+		text += "; a warning at most with " + code(fields, " or ")
+	}
+	if fields := w.OneUse.Fields; fields != nil {
+		text += fmt.Sprintf("; a warning at most in a request that brings its %s, with no `%s`",
+			code(fields, " or "), catalog.Stripe().Customer)
+	}
+	return text
+}
+
+func when(w catalog.Write) string {
+	then := "the same code goes on to " + strings.Join(w.OrThen, " or ") + " it"
 	switch {
+	case w.Draft:
+		return "if " + then
 	case w.IfTrue != "":
-		return fmt.Sprintf("if `%s` may be true, or the same code goes on to %s it", w.IfTrue, strings.Join(w.OrThen, " or "))
+		return fmt.Sprintf("if `%s` may be true, or %s", w.IfTrue, then)
+	case w.OrTrue != "":
+		return fmt.Sprintf("if `%s` may be set, or `%s` true", w.IfSet, w.OrTrue)
 	case w.IfSet != "":
 		return fmt.Sprintf("if `%s` may be set", w.IfSet)
 	case w.IfFalse != "":
 		return fmt.Sprintf("if `%s` is false", w.IfFalse)
-	case w.Unless.Field != "":
-		return fmt.Sprintf("unless `%s` is `%s` and `%s` is set", w.Unless.Field, w.Unless.Equals, w.Unless.With)
-	case w.Unless.With != "":
+	case w.Unless.With == "":
+		return "always"
+	case w.Unless.Field == "":
 		return fmt.Sprintf("unless `%s` is set", w.Unless.With)
-	case w.KeyField != "":
-		return fmt.Sprintf("always; `%s` counts as its key", w.KeyField)
+	case w.Unless.Field == w.Unless.With:
+		return fmt.Sprintf("unless `%s` is `%s`", w.Unless.Field, w.Unless.Equals)
 	}
-	return "always"
+	return fmt.Sprintf("unless `%s` is `%s` and `%s` is set", w.Unless.Field, w.Unless.Equals, w.Unless.With)
 }
 
 func libraryTables() string {
@@ -143,6 +171,18 @@ func meaning(role catalog.Role) string {
 		return "builds SQL"
 	case catalog.Option:
 		return "option: " + r.Name
+	case catalog.Setting:
+		return "option: " + r.Name
+	case catalog.Enqueue:
+		return "enqueues a job"
+	case catalog.JobID:
+		return "a job's ID"
+	case catalog.Recorded:
+		return "stable on replay, new on each pass of a retry"
+	case catalog.Expire:
+		return "makes a claim expire"
+	case catalog.Send:
+		return "sends a request"
 	case catalog.Calendar:
 		return "may cut the clock to a period"
 	case catalog.Duplicate:

@@ -54,27 +54,39 @@ func (c *Catalog) DuplicateCode(constant string) bool {
 	}, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
-// Named returns what a method's name says that it does. It is the last resort,
-// for an interface with no visible implementation, and errs towards a guard.
-func (c *Catalog) Named(method string) (role Role, ok bool) {
-	first, size := utf8.DecodeRuneInString(method)
-	name := string(unicode.ToUpper(first)) + method[size:]
+// Named is NamedOn for a method whose interface has no telling name.
+func (c *Catalog) Named(method string) (role Role, ok bool) { return c.NamedOn("", method) }
+
+// NamedOn returns what the name of an interface's method says that it does. It is
+// the last resort, for an interface with no visible implementation.
+func (c *Catalog) NamedOn(owner, method string) (role Role, ok bool) {
+	name := capitalized(method)
 	if startsWithWord(name, "Try", "Must") {
 		name = strings.TrimPrefix(strings.TrimPrefix(name, "Try"), "Must")
 		if startsWithWord(name, "Insert", "Create", "Mark", "Record", "Begin", "Start") && !startsWithWord(method, "Must") {
 			return namedGuard(payment.Claim), true
 		}
 	}
+	switch strings.TrimSuffix(strings.TrimSuffix(name, "Transaction"), "Tx") {
+	case "Begin":
+		return Begin{}, true
+	case "Commit":
+		return End{Commit: true}, true
+	case "Rollback":
+		return End{}, true
+	}
 	switch {
+	case startsWithWord(name, "Reserve", "Acquire"):
+		return reserved(capitalized(owner), name)
 	case startsWithWord(name, "Unlock", "Release", "Unclaim", "Unreserve", "Resign"):
 		return Release{Family: namedFamily}, true
 	case startsWithWord(name, "With", "Run", "Do") && hasWord(name, "Lock", "Locked", "Exclusive", "Exclusively"):
 		return Callback{Func: Every, Locked: true}, true
-	case startsWithWord(name, "Claim", "Reserve"),
+	case startsWithWord(name, "Claim"),
 		startsWithWord(name, "Insert", "Create", "Put", "Set", "Add", "Save", "Store", "Record", "Mark") &&
 			hasWord(name, "IfAbsent", "IfNotExists", "IfNotExist", "IfNew", "IfMissing", "Once", "NX"):
 		return namedGuard(payment.Claim), true
-	case startsWithWord(name, "Lock", "Acquire", "Obtain", "AdvisoryLock", "IsLeader", "AmLeader", "Campaign"):
+	case startsWithWord(name, "Lock", "Obtain", "AdvisoryLock", "IsLeader", "AmLeader", "Campaign"):
 		return namedGuard(payment.Lock), true
 	case startsWithWord(name, "Exists", "Get", "Find", "Has", "Is", "Was", "Already", "Seen", "Lookup", "Load", "Contains"),
 		strings.HasSuffix(name, "Exists"):
@@ -83,6 +95,29 @@ func (c *Catalog) Named(method string) (role Role, ok bool) {
 		return Save{}, true
 	}
 	return nil, false
+}
+
+// reserved tells a guard from the reserving of stock or seats and the acquiring of a
+// connection, by what is reserved. The interface's name says so if the method's does not.
+func reserved(owner, method string) (role Role, ok bool) {
+	what := strings.TrimPrefix(strings.TrimPrefix(method, "Reserve"), "Acquire")
+	if what == "" || what == "Context" {
+		what = owner
+	}
+	switch {
+	case hasWord(what, "Lock", "Locks", "Locker", "Lease", "Leases", "Leaser", "Mutex", "Leader", "Leadership"):
+		return namedGuard(payment.Lock), true
+	case hasWord(what, "Payment", "Payments", "Charge", "Charges", "Refund", "Refunds", "Payout", "Payouts",
+		"Transfer", "Transfers", "Invoice", "Invoices", "Event", "Events", "Message", "Messages", "Webhook", "Webhooks",
+		"Key", "Keys", "Idempotency", "Claim", "Claims", "Dedup", "Dedupe", "Deduper"):
+		return namedGuard(payment.Claim), true
+	}
+	return nil, false
+}
+
+func capitalized(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToUpper(first)) + name[size:]
 }
 
 func namedGuard(kind payment.GuardKind) Acquire {
@@ -138,7 +173,10 @@ func Declared(kind string, s digest.Symbol) (Row, error) {
 			plain := Unversioned(path)
 			owner = plain[strings.LastIndexByte(plain, '/')+1:]
 		}
-		row.Role = Write{Name: owner + "." + name, Resource: string(s), Action: "create", Moves: true, Declared: true}
+		row.Role = Write{
+			Name: owner + "." + name, Resource: string(s), Action: "create",
+			Moves: true, Declared: true, KeyLife: Stripe().KeyLife,
+		}
 	default:
 		return Row{}, fmt.Errorf("unknown kind %q: want claim, lock, retry, consumer, schedule, payment, stable or unstable", kind)
 	}

@@ -2,23 +2,31 @@ package catalog
 
 import (
 	"net/http"
+	"slices"
 	"strings"
+	"unicode"
 )
 
 // A Payment is a Stripe write that moves money, or adds something billable, each
 // time that it is repeated.
 type Payment struct {
 	Path  string // "{}" stands for an ID
-	Write Write  // without Name and Moves
+	Write Write  // without Name, Moves and KeyLife
 }
 
 // Payments returns the writes that move money. Any other does no harm when it
 // is repeated, or is refused.
 func Payments() []Payment {
 	create := func(resource string) Write { return Write{Resource: resource, Action: "create"} }
+	oneUse := func(fields ...string) Caveat {
+		return Caveat{fields, "Stripe probably refuses the same card token or payment method a second time"}
+	}
 	return []Payment{
-		{"/v1/charges", create("charge")},
-		{"/v1/payment_intents", Write{Resource: "paymentintent", Action: "create", IfTrue: "Confirm", OrThen: []string{"confirm"}}},
+		{"/v1/charges", Write{Resource: "charge", Action: "create", OneUse: oneUse("Source")}},
+		{"/v1/payment_intents", Write{
+			Resource: "paymentintent", Action: "create", IfTrue: "Confirm", OrThen: []string{"confirm"},
+			OneUse: oneUse("PaymentMethod", "ConfirmationToken"),
+		}},
 		{"/v1/payment_intents/{}/capture", Write{Resource: "paymentintent", Action: "capture", IfFalse: "FinalCapture"}},
 		{"/v1/refunds", Write{Resource: "refund", Action: "create", IfSet: "Amount"}},
 		{"/v1/transfers", create("transfer")},
@@ -27,18 +35,38 @@ func Payments() []Payment {
 		{"/v1/payouts", create("payout")},
 		{"/v1/topups", create("topup")},
 		{"/v1/invoiceitems", create("invoiceitem")},
-		{"/v1/invoices", Write{Resource: "invoice", Action: "create", IfTrue: "AutoAdvance", OrThen: []string{"finalize", "pay"}}},
+		{"/v1/invoices", Write{
+			Resource: "invoice", Action: "create", IfTrue: "AutoAdvance", OrThen: []string{"finalize", "pay"},
+		}},
 		{"/v1/invoices/{}/add_lines", Write{Resource: "invoice", Action: "addlines"}},
-		{"/v1/subscriptions", create("subscription")},
-		{"/v1/subscription_items", create("subscriptionitem")},
+		{"/v1/quotes", Write{Resource: "quote", Action: "create", Draft: true, OrThen: []string{"accept"}}},
+		// An incomplete subscription waits for its customer to pay the first invoice.
+		{"/v1/subscriptions", Write{
+			Resource: "subscription", Action: "create",
+			Unless: Exception{Field: "PaymentBehavior", Equals: "default_incomplete", With: "PaymentBehavior"},
+		}},
+		{"/v1/subscriptions/{}", Write{
+			Resource: "subscription", Action: "update", IfSet: "AddInvoiceItems", OrTrue: "BillingCycleAnchorNow",
+		}},
+		{"/v1/subscription_items", Write{
+			Resource: "subscriptionitem", Action: "create",
+			Caveat: Caveat{[]string{"Price", "Plan"}, "Stripe probably refuses the same price twice on one subscription"},
+		}},
 		// A subscription can have only one schedule.
-		{"/v1/subscription_schedules", Write{Resource: "subscriptionschedule", Action: "create", Unless: Exception{With: "FromSubscription"}}},
+		{"/v1/subscription_schedules", Write{
+			Resource: "subscriptionschedule", Action: "create", Unless: Exception{With: "FromSubscription"},
+		}},
 		{"/v1/credit_notes", create("creditnote")},
 		{"/v1/customers/{}/balance_transactions", create("customerbalancetransaction")},
-		{"/v1/subscription_items/{}/usage_records", Write{Resource: "usagerecord", Action: "create", Unless: Exception{"Action", "set", "Timestamp"}}},
+		{"/v1/subscription_items/{}/usage_records", Write{
+			Resource: "usagerecord", Action: "create", Unless: Exception{Field: "Action", Equals: "set", With: "Timestamp"},
+			IfVaries: "whether usage that is set at different times adds up depends on the price",
+		}},
 		{"/v1/billing/meter_events", Write{Resource: "billingmeterevent", Action: "create", KeyField: "Identifier"}},
 		{"/v2/billing/meter_events", Write{Resource: "v2billingmeterevent", Action: "create", KeyField: "Identifier"}},
-		{"/v2/billing/meter_event_stream", create("v2billingmetereventstream")},
+		{"/v2/billing/meter_event_stream", Write{
+			Resource: "v2billingmetereventstream", Action: "create", KeyField: "Identifier", KeyList: "Events",
+		}},
 		{"/v1/billing/credit_grants", create("billingcreditgrant")},
 		{"/v1/treasury/outbound_payments", create("treasuryoutboundpayment")},
 		{"/v1/treasury/outbound_transfers", create("treasuryoutboundtransfer")},
@@ -54,23 +82,50 @@ func sequels() []Payment {
 		{"/v1/payment_intents/{}/confirm", Write{Resource: "paymentintent", Action: "confirm"}},
 		{"/v1/invoices/{}/finalize", Write{Resource: "invoice", Action: "finalize"}},
 		{"/v1/invoices/{}/pay", Write{Resource: "invoice", Action: "pay"}},
+		{"/v1/quotes/{}/accept", Write{Resource: "quote", Action: "accept"}},
+	}
+}
+
+// Sessions returns the writes whose object serves one visit of a customer. Under
+// a stable key, the next visit would get one that is used up.
+func Sessions() []Payment {
+	session := func(resource string) Write { return Write{Resource: resource, Action: "create", Renewed: true} }
+	return []Payment{
+		{"/v1/checkout/sessions", session("checkoutsession")},
+		{"/v1/billing_portal/sessions", session("billingportalsession")},
+		{"/v1/setup_intents", session("setupintent")},
+		{"/v1/customer_sessions", session("customersession")},
+		{"/v1/account_sessions", session("accountsession")},
+		{"/v1/account_links", session("accountlink")},
+		{"/v1/ephemeral_keys", session("ephemeralkey")},
 	}
 }
 
 func (c *Catalog) stripeWrite(name, resource, action string) Write {
-	for i := range c.payments {
-		if p := &c.payments[i]; p.Write.Resource == resource && p.Write.Action == action {
-			w := p.Write
-			w.Name, w.Moves = name, true
-			return w
-		}
+	w, ok := c.writes[[2]string{resource, action}]
+	if !ok {
+		w = Write{Resource: resource, Action: action}
 	}
-	return Write{Name: name, Resource: resource, Action: action}
+	w.Name, w.KeyLife = name, c.provider.KeyLife
+	if strings.HasPrefix(strings.TrimPrefix(resource, "/"), "v2") {
+		w.KeyLife = c.provider.KeyLifeV2
+	}
+	return w
+}
+
+// knownWrites returns the writes that have more to them than a name, by resource and action.
+func knownWrites() map[[2]string]Write {
+	writes := map[[2]string]Write{}
+	for _, p := range slices.Concat(Payments(), Sessions()) {
+		p.Write.Moves = !p.Write.Renewed
+		writes[[2]string{p.Write.Resource, p.Write.Action}] = p.Write
+	}
+	return writes
 }
 
 // Endpoint describes the write that a raw request makes. A variable part of the
-// path reads "{}" or is a formatting verb. A path that is neither a payment nor
-// the sequel of one is its own Resource, with the Action "post".
+// path reads "{}" or is a formatting verb. A path that is not that of a payment,
+// its sequel or a session is its own Resource, with the Action "post".
 func (c *Catalog) Endpoint(method, path string) (Write, bool) {
 	path, _, _ = strings.Cut(path, "?")
 	path = "/" + strings.Trim(path, "/")
@@ -85,12 +140,49 @@ func (c *Catalog) Endpoint(method, path string) (Write, bool) {
 	}
 	path = strings.Join(parts, "/")
 	name := http.MethodPost + " " + path
-	for _, p := range append(Payments(), sequels()...) {
+	for _, p := range slices.Concat(Payments(), sequels(), Sessions()) {
 		if fits(parts, p.Path) {
 			return c.stripeWrite(name, p.Write.Resource, p.Write.Action), true
 		}
 	}
-	return Write{Name: name, Resource: path, Action: "post"}, true
+	return c.stripeWrite(name, path, "post"), true
+}
+
+// Address splits a URL, in which "{}" stands for each part that is not constant,
+// before the path of Stripe's API. It fails if the URL has no such path, or names
+// another host. Certain says that it names Stripe's: other providers have
+// /v1/refunds too, so without a host the code around it must show whose it is.
+func (c *Catalog) Address(url string) (path string, certain, ok bool) {
+	at := strings.Index(url, "/v1/")
+	if at < 0 {
+		at = strings.Index(url, "/v2/")
+	}
+	if at < 0 {
+		return "", false, false
+	}
+	base, path := strings.TrimRight(url[:at], "/"), url[at:]
+	if base == "https://"+c.provider.Host {
+		return path, true, true
+	}
+	base = strings.TrimPrefix(strings.ReplaceAll(base, "{}", ""), "https://")
+	return path, false, strings.Trim(base, ":/") == ""
+}
+
+// FormName returns the name that a field of stripe-go's params has in a request's
+// form, and the value that it is sent as if it stands for just one. The entries of
+// a list or struct have longer names, which go on with "[".
+func FormName(field string) (name, value string) {
+	if field == "BillingCycleAnchorNow" {
+		return "billing_cycle_anchor", "now"
+	}
+	var b strings.Builder
+	for i, r := range field {
+		if i > 0 && unicode.IsUpper(r) {
+			b.WriteByte('_')
+		}
+		b.WriteRune(unicode.ToLower(r))
+	}
+	return b.String(), ""
 }
 
 // fits reports whether the parts of a path are those of pattern, with anything

@@ -7,7 +7,7 @@ import (
 )
 
 // A Role is one thing that the suite knows about a symbol. A symbol may have
-// several, each of a different type.
+// several, each of a different type but for Setting.
 type Role interface{ role() }
 
 // An Operand picks a value of a call. The zero Operand picks none.
@@ -26,14 +26,6 @@ func Arg(n int) Operand { return Operand(n + 2) }
 
 // Index is the inverse of Arg. It is negative for the other operands.
 func (o Operand) Index() int { return int(o) - 2 }
-
-// A Condition holds when an operand, or a field of it, is visibly a constant
-// that contains Text in any letter case. A boolean reads "true" or "false".
-type Condition struct {
-	Of    Operand
-	Field string
-	Text  string
-}
 
 // Roles that say where a value comes from. A library function with none of them
 // passes its arguments on to its result, unless it takes a context, which is taken
@@ -150,6 +142,10 @@ type (
 		Unless     string // takes the scope away
 		LockedBy   string // for Locked to hold
 		UnlockedBy string // undoes LockedBy
+
+		// Asks is an Option, by Name, that the callback must ask for to be run again:
+		// there is a scope only if it, or code that it reaches, may call such a function.
+		Asks string
 	}
 
 	// Message marks a type whose values are delivered at least once.
@@ -161,6 +157,7 @@ type (
 	Delivery struct {
 		Noun   string
 		Unless Condition // delivery is at most once
+		Once   string    // so it is if this option reaches the call
 		Parses bool      // it makes the message from bytes that it is given
 		Inside bool      // it receives nothing, but only a consumer may call it
 	}
@@ -198,6 +195,7 @@ type (
 		Through  Operand // the handle, if it is not the receiver
 		Answer   Answer
 		Into     Operand // where rows are scanned to
+		Field    string  // the field of Text that holds the SQL, if Text is a struct
 	}
 
 	// Clause marks a builder's method, whose result stands for its receiver with
@@ -208,6 +206,7 @@ type (
 	Clause struct {
 		Template string
 		Text     Operand
+		On       Operand // what it adds to, if that is not the receiver
 	}
 
 	// Acquire marks a function that tries to take a claim or a lock.
@@ -218,6 +217,30 @@ type (
 		Expiry Operand           // a duration
 		If     Condition         // it is no guard otherwise
 		Answer Answer
+
+		ExpiryField string    // the field of Expiry that holds the duration, if Expiry is a struct
+		Needs       string    // an Option, by Name, that must reach the call for it to be a guard
+		Inverted    Condition // it answers with Absence instead
+	}
+
+	// Expire marks a function that gives the claim Name of its Family a time to
+	// live. A claim that the code goes on to expire lasts that long, as if it had
+	// been taken with that Expiry.
+	Expire struct {
+		Family      string
+		Name, After Operand
+	}
+
+	// Document marks a conditional write to a document store, which has the role
+	// Acquire too. Package docquery puts its operands into SQL. It is a guard only
+	// if that statement would be one, or if its condition cannot be read.
+	Document struct {
+		// MongoDB has the condition and the change in two operands. A Change that
+		// Replaces the document sets each of its fields.
+		Filter, Change Operand
+		Replaces       bool
+		// DynamoDB has them in the fields of one.
+		Input Operand
 	}
 
 	// Release marks a function that gives up a claim or lock of its Family.
@@ -241,7 +264,9 @@ type (
 	Duplicate struct{}
 
 	// Lookup marks a function that reads storage other than by SQL. It is no guard.
-	Lookup struct{}
+	Lookup struct {
+		Resource string // of a read at Stripe, as in Write
+	}
 
 	// Save marks a function that writes storage other than by SQL. It is no guard.
 	Save struct{}
@@ -263,4 +288,5 @@ const (
 	More                    // it returns false: there is no next row
 	Refusal                 // it returns an error
 	Violation               // it returns an error, which must be told from others
+	Absence                 // it returns no error, whereas the winner gets the error that says "not found"
 )

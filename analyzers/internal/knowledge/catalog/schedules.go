@@ -4,10 +4,10 @@ import "github.com/chargeonce/chargeonce/analyzers/internal/payment"
 
 // Jobs are not detached, so that a leader who registers them still guards them.
 func schedulers() []Library {
-	const locker, noLocker, once = "distributed locker", "no distributed locker", "one time"
+	const locker, noLocker = "distributed locker", "no distributed locker"
 	cronJob := Callback{Func: Arg(1), Scope: payment.Schedule, Wrapped: true}
 	job := func(f Operand) Callback {
-		return Callback{Func: f, Scope: payment.Schedule, Unless: once, LockedBy: locker, UnlockedBy: noLocker}
+		return Callback{Func: f, Scope: payment.Schedule, LockedBy: locker, UnlockedBy: noLocker}
 	}
 	return []Library{
 		library("robfig/cron", in("github.com/robfig/cron",
@@ -24,7 +24,6 @@ func schedulers() []Library {
 			top("WithDisabledDistributedJobLocker", Option{noLocker}),
 		), in("github.com/go-co-op/gocron/v2",
 			on("Scheduler", "Update", job(Arg(2))),
-			top("OneTimeJob", Option{once}),
 		)),
 		library("Kubernetes wait", in("k8s.io/apimachinery/pkg/util/wait",
 			top("Forever Until NonSlidingUntil JitterUntil BackoffUntil", schedules(Arg(0))),
@@ -38,6 +37,7 @@ func schedulers() []Library {
 }
 
 func locks() []Library {
+	const comparison = "comparison"
 	leads := func(f Operand) Callback { return Callback{Func: f, Field: "OnStartedLeading", Locked: true} }
 	return []Library{
 		library("redsync", in("github.com/go-redsync/redsync",
@@ -49,12 +49,22 @@ func locks() []Library {
 			on("Client", "Obtain ObtainMulti", locking("redislock", Arg(1))),
 			on("Lock", "Release", Release{Family: "redislock"}),
 		)),
-		library("etcd", in("go.etcd.io/etcd/client/concurrency",
+		library("etcd", in("go.etcd.io/etcd/client",
+			// A transaction with no comparison always succeeds.
+			on("Txn", "If", Option{comparison}),
+			on("Txn", "Commit", Acquire{Kind: payment.Claim, Family: "etcd key", Needs: comparison}),
+			on("TxnResponse", "Succeeded", Read{Answer: Count}),
+			on("KV", "Delete", Release{Family: "etcd key"}),
+			on("KV", "Get", Lookup{}),
+			on("KV", "Put", Save{}),
+		), in("go.etcd.io/etcd/client/concurrency",
 			on("Mutex", "Lock TryLock", locking("etcd", Receiver)),
 			on("Mutex", "Unlock", Release{Family: "etcd", Name: Receiver}),
 			on("Election", "Campaign", locking("etcd", Receiver)),
 			on("Election", "Resign", Release{Family: "etcd", Name: Receiver}),
+			on("Session", "Close", Release{Family: "etcd"}),
 			top("NewSTM", retransacts(Arg(1))),
+			top("NewSTMRepeatable NewSTMSerializable NewSTMReadCommitted", retransacts(Arg(2))),
 		)),
 		library("Kubernetes leader election", in("k8s.io/client-go/tools/leaderelection",
 			top("RunOrDie", leads(Arg(1))),
@@ -67,6 +77,10 @@ func locks() []Library {
 			on("Lock", "Unlock", Release{Family: "consul", Name: Receiver}),
 			on("KV", "Acquire", Acquire{Kind: payment.Lock, Family: "consul", Answer: Count}),
 			on("KV", "Release", Release{Family: "consul"}),
+			on("KV", "CAS", Acquire{Kind: payment.Claim, Family: "consul key", Answer: Count}),
+			on("KV", "Delete DeleteCAS", Release{Family: "consul key"}, External{}),
+			on("KV", "Get", Lookup{}, External{}),
+			on("KV", "Put", Save{}, External{}),
 			on("KV Session", Wildcard, External{}),
 		)),
 		library("pglock", in("cirello.io/pglock",

@@ -32,6 +32,7 @@ func databases() []Library {
 			on("Row", "Err", Read{}),
 			on("Rows", "Next", Read{Answer: More}),
 			top("Open OpenDB", External{}),
+			top("Open", foundRows(Arg(1))),
 			on("DB Conn Tx Stmt Rows Result", Wildcard, External{}),
 		)),
 		library("sqlx", in("github.com/jmoiron/sqlx",
@@ -69,6 +70,7 @@ func databases() []Library {
 			on("Stmt NamedStmt", "GetContext", Statement{Into: Arg(1), Answer: OneRow}),
 			on("Row", "Scan StructScan MapScan", row),
 			on("Rows", "StructScan MapScan", row),
+			top("Open Connect MustOpen MustConnect ConnectContext", foundRows(Last), External{}),
 			on("DB Conn Tx Stmt NamedStmt Row Rows", Wildcard, External{}),
 		)),
 		library("pgx",
@@ -109,6 +111,7 @@ func databases() []Library {
 			),
 		),
 		gorm(),
+		gormGenerics(),
 		bun(),
 		squirrel(),
 		goqu(),
@@ -126,4 +129,9 @@ func databases() []Library {
 			),
 		),
 	}
+}
+
+// foundRows reads the data source name of a MySQL connection.
+func foundRows(dsn Operand) Setting {
+	return when(FoundRows, contains(dsn, "", "clientFoundRows=true"), contains(dsn, "", "clientFoundRows=1"))
 }

@@ -15,7 +15,7 @@ func redis() Library {
 		either  = payment.Claim | payment.Lock
 		streams = "Redis stream entries"
 	)
-	deletes := func(script Operand) Release { return Release{Family: "redis", If: Condition{Of: script, Text: "del"}} }
+	deletes := func(script Operand) Release { return Release{Family: "redis", If: contains(script, "", "del")} }
 	// A command is declared by cmdable, for the clients, and by one interface:
 	// Cmdable in v8, and one for each group of commands in v9.
 	commands := func(v8 bool) []Row {
@@ -28,11 +28,19 @@ func redis() Library {
 		return slices.Concat(
 			command("String", "SetNX", Acquire{Kind: either, Family: "redis", Name: Arg(1), Expiry: Arg(3)}),
 			command("String", "MSetNX", Acquire{Kind: either, Family: "redis", Name: Arg(1)}),
-			command("String", "SetArgs", Acquire{Kind: either, Family: "redis", Name: Arg(1), If: Condition{Arg(3), "Mode", "NX"}, Answer: Refusal}),
+			command("String", "SetArgs", Acquire{
+				Kind: either, Family: "redis", Name: Arg(1), If: contains(Arg(3), "Mode", "NX"), Answer: Refusal,
+				Expiry: Arg(3), ExpiryField: "TTL",
+				// With GET the answer is the value that was there, so it is the winner who gets redis.Nil.
+				Inverted: equals(Arg(3), "Get", "true"),
+			}),
+			command("Generic", "Expire ExpireNX PExpire", Expire{Family: "redis", Name: Arg(1), After: Arg(2)}),
+			command("SortedSet", "ZAddNX", Acquire{Kind: payment.Claim, Family: "redis"}),
 			command("Hash", "HSetNX", Acquire{Kind: either, Family: "redis", Name: Arg(2)}),
 			command("Set", "SAdd", Acquire{Kind: payment.Claim, Family: "redis", Name: Arg(2)}),
 			command("Generic", "Del", Release{Family: "redis", Name: Arg(1)}),
 			command("", "Unlink", Release{Family: "redis", Name: Arg(1)}),
+			command("String", "GetDel", Release{Family: "redis", Name: Arg(1)}),
 			command("Hash", "HDel", Release{Family: "redis", Name: Arg(2)}),
 			command("Set", "SRem", Release{Family: "redis", Name: Arg(2)}),
 			command("ScriptingFunctions", "Eval", deletes(Arg(1))),
@@ -42,7 +50,7 @@ func redis() Library {
 			command("Set", "SIsMember", Lookup{}),
 			command("String", "Set MSet", Save{}),
 			command("Hash", "HSet", Save{}),
-			command("Stream", "XReadGroup", Delivery{Noun: streams, Unless: Condition{Arg(1), "NoAck", "true"}}),
+			command("Stream", "XReadGroup", Delivery{Noun: streams, Unless: contains(Arg(1), "NoAck", "true")}),
 			command("Stream", "XAutoClaim XClaim", Delivery{Noun: streams}),
 		)
 	}
@@ -71,9 +79,8 @@ func dynamoDB() Library {
 	const path = "github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	return library("DynamoDB",
 		in(path,
-			on("Client", "PutItem UpdateItem", Save{}, Acquire{
-				Kind: payment.Claim, Family: "dynamodb", Answer: Refusal,
-				If: Condition{Arg(1), "ConditionExpression", "attribute_not_exists"},
+			on("Client", "PutItem UpdateItem", Save{}, Document{Input: Arg(1)}, Acquire{
+				Kind: payment.Claim, Family: "dynamodb", Answer: Refusal, If: present(Arg(1), "ConditionExpression"),
 			}),
 			on("Client", "DeleteItem", Release{Family: "dynamodb"}),
 			on("Client", "GetItem Query", Lookup{}),
@@ -83,17 +90,30 @@ func dynamoDB() Library {
 }
 
 func mongoDB() Library {
-	return library("MongoDB", in("go.mongodb.org/mongo-driver/mongo",
+	const path = "go.mongodb.org/mongo-driver/mongo"
+	claim := Acquire{Kind: payment.Claim, Family: "mongodb"}
+	update := Document{Filter: Arg(1), Change: Arg(2)}
+	replace := Document{Filter: Arg(1), Change: Arg(2), Replaces: true}
+	upserts := when(Upserts, equals(Arg(0), "", "true"))
+	return library("MongoDB", in(path+"/options",
+		on("UpdateOptions ReplaceOptions FindOneAndUpdateOptions FindOneAndReplaceOptions", "SetUpsert", upserts),
+		on("UpdateOneOptionsBuilder UpdateManyOptionsBuilder ReplaceOptionsBuilder", "SetUpsert", upserts),
+		on("FindOneAndUpdateOptionsBuilder FindOneAndReplaceOptionsBuilder", "SetUpsert", upserts),
+	), in(path,
 		on("Session", "StartTransaction", Begin{}),
 		on("Session", "CommitTransaction", End{Commit: true}),
 		on("Session", "AbortTransaction", End{}),
 		on("Session", "WithTransaction", retransacts(Arg(1))),
 		on("Collection", "InsertOne", Save{}, Acquire{Kind: payment.Claim, Family: "mongodb", Answer: Violation}),
-		on("Collection", "UpdateOne", Save{}, Acquire{Kind: payment.Claim, Family: "mongodb"}),
-		on("Collection", "DeleteOne", Release{Family: "mongodb"}),
+		on("Collection", "UpdateOne UpdateMany FindOneAndUpdate", Save{}, claim, update),
+		on("Collection", "ReplaceOne FindOneAndReplace", Save{}, claim, replace),
+		on("Collection", "UpdateByID", Save{}, claim, Document{Change: Arg(2)}),
+		on("Collection", "FindOneAndDelete", claim),
+		on("Collection", "DeleteOne DeleteMany", Release{Family: "mongodb"}),
 		on("Collection", "Find FindOne CountDocuments", Lookup{}),
-		on("Collection", "ReplaceOne InsertMany UpdateMany", Save{}),
-		on("UpdateResult", "UpsertedCount ModifiedCount", Read{Answer: Count}),
+		on("Collection", "InsertMany", Save{}),
+		on("UpdateResult", "UpsertedCount ModifiedCount MatchedCount", Read{Answer: Count}),
+		on("SingleResult", "Err Decode", Read{Answer: OneRow}),
 		on("SingleResult Cursor", "Decode", Decode{Into: Arg(0)}),
 		top("IsDuplicateKeyError", Duplicate{}),
 	), in("go.mongodb.org/mongo-driver/bson go.mongodb.org/mongo-driver/bson/primitive",
@@ -102,6 +122,7 @@ func mongoDB() Library {
 }
 
 func firestore() Library {
+	const unchanged = "precondition"
 	return library("Firestore", in("cloud.google.com/go/firestore",
 		typed("Transaction", Handle{Transaction}),
 		on("Client", "RunTransaction", retransacts(Arg(1))),
@@ -109,24 +130,38 @@ func firestore() Library {
 		on("DocumentRef", "Delete", Release{Family: "firestore", Name: Receiver}),
 		on("DocumentRef Transaction", "Get", Lookup{}),
 		on("DocumentRef Transaction", "Set Update", Save{}),
-		// A transaction only queues the write, so a nil error is no win.
-		on("Transaction", "Create", Save{}),
+		top("LastUpdateTime", Option{unchanged}),
+		on("DocumentRef", "Update", Acquire{
+			Kind: payment.Claim, Family: "firestore", Name: Receiver, Answer: Refusal, Needs: unchanged,
+		}),
+		// A transaction only queues the write, and it is the commit that a loser fails at.
+		on("Transaction", "Create", Acquire{Kind: payment.Claim, Family: "firestore", Name: Arg(0), Answer: Refusal}),
+		on("Transaction", "Delete", Release{Family: "firestore", Name: Arg(0)}),
 		on("CollectionRef", "NewDoc", random()),
+		on("CollectionRef", "Add", Source{Kind: payment.FreshRow}),
+		on("DocumentSnapshot", "UpdateTime ReadTime", Source{Kind: payment.MovingColumn}),
 		on("DocumentSnapshot", "DataTo", Decode{Into: Arg(0)}),
 	))
 }
 
 func spanner() Library {
+	// Only an Insert can lose, and a program that applies one tests for AlreadyExists.
+	const insert = "insert mutation"
+	applies := Acquire{Kind: payment.Claim, Family: "spanner", Answer: Violation, Needs: insert}
 	return library("Spanner", in("cloud.google.com/go/spanner",
 		typed("ReadWriteTransaction ReadWriteStmtBasedTransaction", Handle{Transaction}),
 		on("Client", "ReadWriteTransaction ReadWriteTransactionWithOptions", retransacts(Arg(1))),
 		top("NewReadWriteStmtBasedTransaction NewReadWriteStmtBasedTransactionWithOptions", Begin{}),
 		on("ReadWriteStmtBasedTransaction", "Commit CommitWithReturnResp", End{Commit: true}),
 		on("ReadWriteStmtBasedTransaction", "Rollback", End{}),
-		// Only an Insert can lose, and a program that applies one tests for AlreadyExists.
-		on("Client", "Apply", Save{}, Acquire{Kind: payment.Claim, Family: "spanner", Answer: Violation}),
-		on("ReadWriteTransaction", "BufferWrite", Save{}),
-		on("txReadOnly", "ReadRow Read Query", Lookup{}),
+		top("Insert InsertMap InsertStruct", Option{insert}),
+		on("Client", "Apply", Save{}, applies),
+		on("ReadWriteTransaction", "BufferWrite", Save{}, applies),
+		on("ReadWriteTransaction", "Update UpdateWithOptions", Statement{Text: Arg(1), Field: "SQL", Answer: Count}),
+		top("NewStatement", Copy{From: Arg(0)}),
+		on("txReadOnly", "ReadRow ReadRowUsingIndex Read ReadUsingIndex Query", Lookup{}),
+		on("Row", "Columns ToStruct ToStructLenient", Decode{Into: Arg(0)}),
+		on("Row", "Column ColumnByName", Decode{Into: Arg(1)}),
 		top("ErrCode", Duplicate{}),
 	))
 }

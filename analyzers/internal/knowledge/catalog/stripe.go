@@ -3,6 +3,7 @@ package catalog
 import (
 	"go/token"
 	"strings"
+	"time"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
@@ -25,13 +26,34 @@ type Write struct {
 	IfFalse string   // only if this field is visibly false
 	Unless  Exception
 
+	OrTrue string // with IfSet: or this field may be true
+	Draft  bool   // only through OrThen
+	// IfVaries makes the write a payment in spite of Unless, if that holds but for
+	// its field With being unset or unstable. It is the caveat of such a payment.
+	IfVaries string
+	// Caveat makes the findings warnings at most, if one of its fields is set.
+	Caveat Caveat
+	// OneUse is a caveat of the same kind, which holds only in a request, if the field's
+	// value comes with that request, and if the provider's Customer field is not set.
+	OneUse Caveat
+
+	Renewed bool          // it makes a session, which is meant to be new each time
+	KeyLife time.Duration // how long Stripe keeps its key
+
 	KeyField string // a field that serves as a key
+	KeyList  string // the list whose elements each have KeyField, if the params themselves do not
 	Declared bool   // the user says so; it is no part of stripe-go
 }
 
 // An Exception holds when the field With is set and Field, if there is one, is
 // the constant Equals.
 type Exception = struct{ Field, Equals, With string }
+
+// A Caveat says why the repeat of a payment may do no harm.
+type Caveat struct {
+	Fields []string
+	Why    string // a clause
+}
 
 // Raw marks a stripe-go function that is given the request's verb and path.
 type Raw struct{ Method, Path, Params Operand }
@@ -97,7 +119,7 @@ func (c *Catalog) stripeRole(path, owner, name string) Role {
 	action := stripeAction(name)
 	switch {
 	case isRead(name):
-		return Lookup{}
+		return Lookup{Resource: resource}
 	case isDelete(resource, action):
 		return nil
 	}

@@ -2,6 +2,7 @@ package catalog_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
@@ -61,6 +62,49 @@ func TestEndpoint(t *testing.T) {
 	} {
 		if got := summary(c.Endpoint(tc.method, tc.path)); got != tc.want {
 			t.Errorf("%s %s is %q, want %q", tc.method, tc.path, got, tc.want)
+		}
+	}
+}
+
+func TestKeyLifeAndSessions(t *testing.T) {
+	const day = 24 * time.Hour
+	c := catalog.New()
+	for _, tc := range []struct {
+		path    string
+		life    time.Duration
+		renewed bool
+	}{
+		{"/v1/charges", day, false},
+		{"/v1/customers", day, false},
+		{"/v1/checkout/sessions", day, true},
+		{"/v2/billing/meter_events", 30 * day, false},
+		{"/v2/core/accounts", 30 * day, false},
+	} {
+		if w, _ := c.Endpoint("POST", tc.path); w.KeyLife != tc.life || w.Renewed != tc.renewed || w.Renewed && w.Moves {
+			t.Errorf("%s is %+v", tc.path, w)
+		}
+	}
+}
+
+func TestAddress(t *testing.T) {
+	c := catalog.New()
+	for url, want := range map[string]string{
+		"https://api.stripe.com/v1/charges":         "certain /v1/charges",
+		"https://api.stripe.com//v1/charges":        "certain /v1/charges",
+		"{}/v1/invoices/{}/pay":                     "perhaps /v1/invoices/{}/pay",
+		"https://{}/v2/billing/meter_events":        "perhaps /v2/billing/meter_events",
+		"/v1/refunds":                               "perhaps /v1/refunds",
+		"https://pay.example/v1/refunds":            "",
+		"https://api.stripe.com.example/v1/charges": "",
+		"{}/api/v1/charges":                         "",
+		"https://api.stripe.com{}":                  "",
+	} {
+		got := ""
+		if path, certain, ok := c.Address(url); ok {
+			got = map[bool]string{true: "certain ", false: "perhaps "}[certain] + path
+		}
+		if got != want {
+			t.Errorf("%s is %q, want %q", url, got, want)
 		}
 	}
 }

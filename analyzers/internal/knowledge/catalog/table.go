@@ -19,9 +19,11 @@ func Libraries() []Library {
 	return slices.Concat(
 		topic("Stripe", stripeHelpers()),
 		topic("Standard library", standard()),
+		topic("HTTP clients", httpClients()),
 		topic("Retries", retriers()),
 		topic("Message brokers", brokers()),
 		topic("Jobs and functions", jobs()),
+		topic("Durable execution", workflows()),
 		topic("SQL", databases()),
 		topic("Other stores", stores()),
 		topic("Schedulers", schedulers()),
@@ -109,6 +111,7 @@ func consumes(f Operand) Callback {
 func serves() Callback { return Callback{Func: Every, Detached: true} }
 
 func (c Callback) method(name string) Callback { c.Method = name; return c }
+func (c Callback) unless(name string) Callback { c.Unless = name; return c }
 func (c Callback) passing(a Operand) Callback  { c.Args = a; return c }
 
 // locking is for a lock whose loser gets an error.
