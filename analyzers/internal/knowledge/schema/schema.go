@@ -1,59 +1,87 @@
 // Package schema reads a repository's migrations, schema files and ORM
 // declarations into the tables that they leave behind.
+//
+// Each format is turned into a list of [sqltext.Edit]. The edits of one folder
+// are applied in order, and give a set of tables. A repository may have many
+// sets, so a table is looked up by its name and by the folder of the code that
+// uses it.
 package schema
 
 import (
-	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
-	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
+	"sync"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
-// A Schema is the tables of one repository. The nil Schema has none.
+// A Schema is the tables of one repository. The nil Schema has none. It is safe
+// for concurrent use, and the tables that it returns must not be changed.
 type Schema struct {
-	tables map[string][]*Table
+	files *Files
+	pkgs  []*digest.Package
+
+	mu       sync.Mutex
+	declared map[string][]*definition // by the table's name; nil until something is asked
+	models   *models
+	tables   map[lookup]*Table
+}
+
+type lookup struct {
+	name, dir string
+	model     digest.Symbol
+}
+
+// New returns the schema that files, which may be nil, and the SQL and struct
+// tags in pkgs declare. It parses nothing until it is asked for a table.
+func New(files *Files, pkgs []*digest.Package) *Schema {
+	if files == nil {
+		files = new(Files)
+	}
+	return &Schema{files: files, pkgs: pkgs}
 }
 
 // Table returns the table that code in a folder means by a lower-case name, or
 // nil if the repository does not declare one.
 func (s *Schema) Table(name, dir string) *Table {
-	if s == nil || len(s.tables[name]) == 0 || dir == "" {
-		return nil
-	}
-	return s.tables[name][0]
+	return s.find(lookup{name: name, dir: dir}, func() *Table {
+		table := nearest(s.declared[name], dir)
+		if m := s.models.named(name, dir); m != nil && (table == nil || m.migrated || m.isBeside(table)) {
+			return m.over(table)
+		}
+		return table
+	})
 }
 
 // Model returns the table that an object mapper keeps a struct type in, or nil.
-// The type is spelled as a digest symbol.
-func (s *Schema) Model(symbol string) *Table { return s.Table(symbol, ".") }
-
-// A Table is what the up migrations, applied in order, make of a table.
-type Table struct {
-	Name    string
-	Columns []Column // in order
-	Unique  []Index  // the primary key too
-	// Partial says that some statement about the table could not be read, so that
-	// it may have indexes that are not listed.
-	Partial bool
-	// Edits holds where statements create, alter or drop it or its unique indexes.
-	Edits []finding.Position
+// The type is spelled as a digest symbol. Any struct of the program has a table:
+// the caller knows whether a mapper is given it.
+func (s *Schema) Model(symbol string) *Table {
+	return s.find(lookup{model: digest.Symbol(symbol)}, func() *Table {
+		m := s.models.of(digest.Symbol(symbol))
+		if m == nil {
+			return nil
+		}
+		table := nearest(s.declared[m.table], m.dir)
+		if table == nil && !m.migrated { // gorm can be told not to make names plural
+			table = nearest(s.declared[m.singular], m.dir)
+		}
+		return m.over(table)
+	})
 }
 
-// A Column is one column of a Table.
-type Column struct {
-	Name    string
-	Field   string       // the Go field that a mapper keeps it in, or ""
-	Default sqltext.Expr // Generated for a serial, identity or auto-increment column
-	Moving  bool         // every update of its row rewrites it: ON UPDATE, a trigger, gorm's UpdatedAt
+func (s *Schema) find(key lookup, compute func() *Table) *Table {
+	if s == nil {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.declared == nil {
+		s.declared = declare(append(s.files.scripts(), goScripts(s.pkgs)...), s.files.modules)
+		s.models, s.tables = findModels(s.pkgs), map[lookup]*Table{}
+	}
+	table, ok := s.tables[key]
+	if !ok {
+		table = compute()
+		s.tables[key] = table
+	}
+	return table
 }
-
-// An Index is a unique index or constraint.
-type Index struct {
-	Name     string
-	Columns  []string
-	Where    []sqltext.Test // the condition of a partial index
-	Position finding.Position
-}
-
-// Refusing returns the unique indexes that can refuse a second run of an insert:
-// those that its conflict clause allows, whose columns it does not leave to a
-// generated default, and whose condition may cover the new row.
-func (t *Table) Refusing(sqltext.Statement) []Index { return t.Unique }

@@ -16,6 +16,9 @@ type term struct {
 	grain     time.Duration // what adding 1 to a clock adds: a second to a Unix time, a day to a date
 }
 
+// Value describes an expression that stands alone, such as a default in a struct tag.
+func Value(text string) Expr { return expression(lex(text)) }
+
 // expression describes the value of ts.
 func expression(ts tokens) Expr { return total(terms(ts)).Expr }
 

@@ -1,6 +1,9 @@
 package sqltext
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // An insert is an INSERT cut into its parts.
 type insert struct {
@@ -179,8 +182,8 @@ func keyColumns(list tokens) []string {
 	for _, item := range list.split(",") {
 		first, next := item.at(0), item.at(1)
 		prefixLength := len(next.inner) == 1 && next.inner[0].kind == literal // MySQL's name(191)
-		if first.isName() && (next.kind != group || prefixLength) {
-			columns = append(columns, first.text)
+		if (first.isName() || first.quoted) && (next.kind != group || prefixLength) {
+			columns = append(columns, strings.ToLower(first.text))
 		} else {
 			columns = append(columns, columnsIn(item[:min(2, len(item))])...)
 		}

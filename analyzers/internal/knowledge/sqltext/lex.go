@@ -12,15 +12,15 @@ import (
 const maxDepth = 32
 
 // lex returns the tokens of text without spaces and comments, nested.
-func lex(text string) tokens { return nest(number(flatten(text))) }
+func lex(text string) tokens { return nest(number(flatten(text).flat)) }
 
 // flatten reads text as PostgreSQL does, unless it meets something that only MySQL allows.
-func flatten(text string) tokens {
-	flat, mysql := scan(text, sqllexer.DBMSPostgres)
-	if mysql {
-		flat, _ = scan(text, sqllexer.DBMSMySQL)
+func flatten(text string) scanner {
+	s := scan(text, sqllexer.DBMSPostgres)
+	if s.mysql || s.unclosed {
+		return scan(text, sqllexer.DBMSMySQL)
 	}
-	return flat
+	return s
 }
 
 // A scanner turns the lexer's tokens, which are cut for hiding the values in
@@ -29,19 +29,21 @@ type scanner struct {
 	flat   tokens
 	offset int  // of the lexer's current token
 	joined bool // no space or comment comes before it
+
+	mysql    bool // the text has something that only MySQL allows
+	unclosed bool // it ends inside a string, a quoted name or a comment
 }
 
-func scan(text string, dialect sqllexer.DBMSType) (flat tokens, mysql bool) {
+func scan(text string, dialect sqllexer.DBMSType) scanner {
 	var s scanner
 	if strings.HasPrefix(text, "\ufeff") {
 		s.offset = len("\ufeff")
 	}
 	lexer := sqllexer.New(text[s.offset:], sqllexer.WithDBMS(dialect))
-	lineStart := true
 	for t := lexer.Scan(); t.Type != sqllexer.EOF && t.Value != ""; t = lexer.Scan() {
 		value, count := t.Value, len(s.flat)
-		mysql = mysql || value == "`" || t.Type == sqllexer.INCOMPLETE_STRING || lineStart && value[0] == '#'
-		lineStart = t.Type == sqllexer.SPACE && (lineStart || strings.Contains(value, "\n"))
+		s.mysql = s.mysql || value == "`" || strings.Trim(value, "#") == ""
+		s.unclosed = s.unclosed || t.Type == sqllexer.INCOMPLETE_STRING || t.Type == sqllexer.ERROR
 		again := false
 		switch t.Type {
 		case sqllexer.SPACE, sqllexer.COMMENT, sqllexer.MULTILINE_COMMENT, sqllexer.ERROR, sqllexer.UNKNOWN:
@@ -78,7 +80,7 @@ func scan(text string, dialect sqllexer.DBMSType) (flat tokens, mysql bool) {
 			lexer = sqllexer.New(text[s.offset:], sqllexer.WithDBMS(dialect))
 		}
 	}
-	return s.flat, mysql
+	return s
 }
 
 // beforeComment cuts from the token that text starts with a comment that touches
@@ -156,7 +158,7 @@ func (s *scanner) name(text string) {
 	text, bang := strings.CutSuffix(strings.ToLower(text), "!")
 	t := token{kind: word, text: text}
 	if strings.ContainsAny(text, ".\"`") {
-		parts := strings.Split(strings.NewReplacer(`"`, "", "`", "").Replace(text), ".")
+		parts := strings.Split(strings.ReplaceAll(strings.ReplaceAll(text, `"`, ""), "`", ""), ".")
 		t = token{kind: name, text: parts[len(parts)-1]}
 		if len(parts) > 1 {
 			t.qualifier = parts[len(parts)-2]

@@ -1,5 +1,7 @@
-// Package sqltext tells, from its tokens, whether a SQL statement can serve as
-// a claim or a lock. It knows PostgreSQL, MySQL and SQLite.
+// Package sqltext reads SQL from its tokens: [Classify] tells what a query writes,
+// tests and returns, and whether it can serve as a claim or a lock; [Edits] tells
+// what a migration does to tables. It knows PostgreSQL, MySQL and SQLite, and
+// passes over what it does not know.
 package sqltext
 
 import "time"
