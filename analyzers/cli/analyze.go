@@ -8,6 +8,7 @@ import (
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/check"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/schema"
 	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/cache"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/load"
@@ -33,9 +34,13 @@ func (c *command) analyze(ctx context.Context, cfg *config.Config, req load.Requ
 		defer status.stop()
 	}
 
+	schemaFiles, err := config.SchemaFiles(cfg, req.Dir)
+	if err != nil {
+		return nil, err
+	}
 	var program *check.Program
 	programKey := func(sources cache.Key) cache.Key {
-		return cache.NewHash().Strings("program", fmt.Sprintf("%q", cfg.Functions)).Keys(sources).Sum()
+		return cache.NewHash().Strings("program", fmt.Sprintf("%q", cfg.Functions), schemaFiles.Stamp()).Keys(sources).Sum()
 	}
 	req.Tags = c.tags
 	req.Modules = cfg.Modules
@@ -58,7 +63,7 @@ func (c *command) analyze(ctx context.Context, cfg *config.Config, req load.Requ
 		program = new(check.Program)
 	default:
 		status.show("following calls")
-		program = check.Link(ctx, cfg, loaded.Packages, true)
+		program = check.Link(ctx, cfg, loaded.Packages, schema.New(schemaFiles, loaded.Packages), true)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}

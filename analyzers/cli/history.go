@@ -56,9 +56,7 @@ func (c *command) subtract(ctx context.Context, h *history, r *run, all []findin
 	// The base is analysed whole, since the patterns may name a package that it lacks.
 	before, notes, err := h.base.Analyze(ctx, func(ctx context.Context, folder revision.Folder) ([]finding.Finding, error) {
 		cfg := *r.config
-		if cfg.Dir != "" {
-			cfg.Dir = folder.Path(cfg.Dir)
-		}
+		config.Relocate(&cfg, c.dir, folder.Path)
 		base, err := c.analyze(ctx, &cfg, load.Request{Dir: folder.Dir, Env: folder.Env})
 		if err != nil {
 			return nil, err

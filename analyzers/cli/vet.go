@@ -49,8 +49,8 @@ func vetMain() {
 	unitchecker.Main(suite.Analyzers(driver.New(func() (*config.Config, error) { return cfg, nil }))...)
 }
 
-// printIdentity prints the text by which go vet keys its cache. The settings are
-// a part of it, so that editing them leaves no stale result.
+// printIdentity prints the text by which go vet keys its cache. The settings and
+// the migrations are a part of it, so that editing them leaves no stale result.
 func printIdentity(w io.Writer) error {
 	dir, err := os.Getwd()
 	if err != nil {
@@ -58,6 +58,10 @@ func printIdentity(w io.Writer) error {
 	}
 	file := config.Locate(dir, "")
 	cfg, err := config.Read(file)
+	if err != nil {
+		return err
+	}
+	migrations, err := config.SchemaFiles(cfg, dir)
 	if err != nil {
 		return err
 	}
@@ -72,7 +76,8 @@ func printIdentity(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "chargeonce version devel buildID=%x%s\n", sha256.Sum256(binary), config.Stamp(cfg))
+	_, err = fmt.Fprintf(w, "chargeonce version devel buildID=%x%s%s\n",
+		sha256.Sum256(binary), config.Stamp(cfg), migrations.Stamp())
 	return err
 }
 

@@ -43,9 +43,17 @@ func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
 
 func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	// golangci-lint keys its cache by the analyzers' names, and knows nothing of
-	// our file. The engine reports nothing, so its name can carry the settings.
+	// our file or of migrations. The engine reports nothing, so its name can carry both.
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	migrations, err := config.SchemaFiles(p.config, dir)
+	if err != nil {
+		return nil, err
+	}
 	shared := driver.New(func() (*config.Config, error) { return p.config, nil })
-	shared.Name += config.Stamp(p.config)
+	shared.Name += config.Stamp(p.config) + migrations.Stamp()
 
 	all := suite.Analyzers(shared)
 	for _, a := range all {

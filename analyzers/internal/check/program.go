@@ -11,6 +11,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/directive"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/schema"
 	"github.com/chargeonce/chargeonce/analyzers/internal/link"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
@@ -57,7 +58,7 @@ func Files(pkg *digest.Package) []string {
 }
 
 // Link returns the program that pkgs make. Whole says that nothing imports them.
-func Link(ctx context.Context, c *config.Config, pkgs []*digest.Package, whole bool) *Program {
+func Link(ctx context.Context, c *config.Config, pkgs []*digest.Package, tables *schema.Schema, whole bool) *Program {
 	p := Describe(pkgs...)
 	var rows []catalog.Row
 	for _, d := range declarations(c, p.Directives) {
@@ -67,7 +68,9 @@ func Link(ctx context.Context, c *config.Config, pkgs []*digest.Package, whole b
 			p.Problems = append(p.Problems, finding.Step{Note: err.Error()})
 		}
 	}
-	result := link.Link(ctx, pkgs, link.Options{Catalog: catalog.New(rows...), Whole: whole, Steps: link.MaxSteps, Paths: link.MaxPaths})
+	result := link.Link(ctx, pkgs, link.Options{
+		Catalog: catalog.New(rows...), Schema: tables, Whole: whole, Steps: link.MaxSteps, Paths: link.MaxPaths,
+	})
 	p.Flows = result.Paths
 	p.Problems = append(p.Problems, result.Limits...)
 	for _, fault := range result.Faults {

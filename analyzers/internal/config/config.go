@@ -55,8 +55,14 @@ type Config struct {
 	// UnrestrictedKeys names the environment variables whose API key spendcap reports.
 	UnrestrictedKeys []string `json:"unrestricted-keys"`
 
-	// Dir is the folder that Exclude starts from, by default the working directory.
+	// Schema names migrations and schema files that are not found by themselves,
+	// as files, folders or patterns for [path.Match] that start from Dir.
+	Schema []string `json:"schema"`
+
+	// Dir is the folder that Exclude and Schema start from, by default the working directory.
 	Dir string `json:"-"`
+
+	schemaRoot string // in a copy of the tree, the counterpart of the repository's top
 }
 
 // A valueError is a fault in one value of a setting.
@@ -84,6 +90,7 @@ func Validate(c *Config) error {
 		{"modules", c.Modules, module.CheckImportPath},
 		{"functions", kinds, checkKind},
 		{"unrestricted-keys", c.UnrestrictedKeys, checkVariable},
+		{"schema", c.Schema, checkSchemaPath},
 	}
 	for _, kind := range kinds {
 		checks = append(checks, check{"functions", c.Functions[kind], checkSymbol})

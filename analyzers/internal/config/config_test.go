@@ -104,6 +104,9 @@ func TestEverySettingHasOneKeyInBothSchemas(t *testing.T) {
 		keys[s.into] = s.key
 	}
 	for field, value := range reflect.ValueOf(&c).Elem().Fields() {
+		if !field.IsExported() {
+			continue
+		}
 		if got, want := keys[value.Addr().Interface()], field.Tag.Get("json"); got != want {
 			t.Errorf("%s is %q in the file and %q in golangci-lint", field.Name, got, want)
 		}

@@ -105,6 +105,7 @@ func (c *Config) settings() []setting {
 		{"modules", &c.Modules, "a list of module paths"},
 		{"functions", &c.Functions, "a list of symbols under each kind, and each kind once"},
 		{"unrestricted-keys", &c.UnrestrictedKeys, "a list of environment variables"},
+		{"schema", &c.Schema, "a list of files and folders"},
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"go/ast"
 	"go/types"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"sync"
@@ -22,6 +23,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/check"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/schema"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/extract"
 )
@@ -30,12 +32,13 @@ import (
 // when it first meets a package outside the standard library.
 func New(configure func() (*config.Config, error)) *analysis.Analyzer {
 	configure = sync.OnceValues(configure)
+	migrations := new(migrations)
 	return &analysis.Analyzer{
 		Name:       "paymentpaths",
 		Doc:        "find the paths on which a package reaches Stripe",
 		FactTypes:  []analysis.Fact{new(relay)},
 		ResultType: reflect.TypeFor[*result](),
-		Run:        func(pass *analysis.Pass) (any, error) { return run(pass, configure), nil },
+		Run:        func(pass *analysis.Pass) (any, error) { return run(pass, configure, migrations), nil },
 	}
 }
 
@@ -64,7 +67,7 @@ func (r *result) checker() *check.Checker {
 // run makes trouble a part of the result, to be reported as a diagnostic. An
 // error would not do: go vet drops those of dependencies, and shows the others
 // only until the package is cached.
-func run(pass *analysis.Pass, configure func() (*config.Config, error)) *result {
+func run(pass *analysis.Pass, configure func() (*config.Config, error), migrations *migrations) *result {
 	r := &result{config: new(config.Config)}
 	if isStandard(pass) || isTestMain(pass.Pkg) {
 		return r
@@ -93,7 +96,8 @@ func run(pass *analysis.Pass, configure func() (*config.Config, error)) *result 
 	}
 	// No driver shows a dependency's diagnostics, so its importers speak for it.
 	if inMainModule(pass) {
-		r.link(pkg, own, units)
+		dir := filepath.Dir(pass.Fset.File(r.files[0].FileStart).Name())
+		r.link(pkg, own, units, func() (*schema.Files, error) { return migrations.of(c, dir) })
 	}
 	return r
 }
@@ -125,7 +129,7 @@ func digestPackage(pass *analysis.Pass, files []*ast.File, c *config.Config) (pk
 
 // link fills in the program that pkg makes with its imports. Their digests are
 // decoded only if there is a payment to find.
-func (r *result) link(pkg *digest.Package, own unit, units []unit) {
+func (r *result) link(pkg *digest.Package, own unit, units []unit, findSchema func() (*schema.Files, error)) {
 	units = append(units, own)
 	pays := slices.ContainsFunc(units, func(u unit) bool { return u.Pays })
 
@@ -158,7 +162,11 @@ func (r *result) link(pkg *digest.Package, own unit, units []unit) {
 
 	if pays {
 		slices.SortFunc(pkgs, func(a, b *digest.Package) int { return cmp.Compare(a.Path, b.Path) })
-		r.program = check.Link(context.Background(), r.config, pkgs, pkg.Main)
+		files, err := findSchema()
+		if err != nil {
+			faults = append(faults, finding.Step{Note: err.Error()})
+		}
+		r.program = check.Link(context.Background(), r.config, pkgs, schema.New(files, pkgs), pkg.Main)
 	} else {
 		r.program = check.Describe(pkgs...)
 	}

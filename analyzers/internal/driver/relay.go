@@ -52,7 +52,7 @@ func export(pass *analysis.Pass, units []unit, own unit) {
 }
 
 // isEmpty reports whether linking has no use for pkg, as when it declares only
-// constants and plain types.
+// constants and types other than structs.
 func isEmpty(pkg *digest.Package) bool {
-	return len(pkg.Funcs)+len(pkg.Types)+len(pkg.Conversions)+len(pkg.Directives) == 0
+	return len(pkg.Funcs)+len(pkg.Types)+len(pkg.Structs)+len(pkg.Conversions)+len(pkg.Directives) == 0
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/flow"
 	"github.com/chargeonce/chargeonce/analyzers/internal/guard"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/schema"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/program"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
@@ -23,6 +24,7 @@ import (
 // Options say what is linked.
 type Options struct {
 	Catalog *catalog.Catalog
+	Schema  *schema.Schema
 	// Whole says that no other package can add to the program, so that what an
 	// interface holds may be guessed from method sets.
 	Whole bool

@@ -88,7 +88,7 @@ type outcome struct {
 
 func judge(tb testing.TB, pkgs []*digest.Package) outcome {
 	settings := new(config.Config)
-	program := check.Link(tb.Context(), settings, pkgs, true)
+	program := check.Link(tb.Context(), settings, pkgs, nil, true)
 	checker := check.New(program, settings, func(string) bool { return true })
 	result := outcome{problems: program.Problems}
 	for _, r := range suite.Rules() {

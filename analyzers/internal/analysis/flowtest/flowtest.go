@@ -10,6 +10,7 @@ import (
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/check"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/schema"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/sourcetest"
 )
@@ -18,7 +19,8 @@ import (
 // with any problems that the analysis met.
 func Link(tb testing.TB, text string) *check.Program {
 	tb.Helper()
-	return check.Link(tb.Context(), new(config.Config), sourcetest.Digests(tb, text), true)
+	dir, pkgs := sourcetest.Load(tb, text)
+	return check.Link(tb.Context(), new(config.Config), pkgs, schema.New(schema.Find(dir), pkgs), true)
 }
 
 // Flows returns the flows of text. It ends the test if the analysis met a problem.

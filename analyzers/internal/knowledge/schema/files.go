@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -11,6 +10,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // maxFile is the size, in bytes, past which a file is taken for data and not read.
@@ -33,6 +35,7 @@ type file struct {
 // for: the top of its repository, or else that of its workspace or module. A
 // module in a testdata or vendor folder stands alone.
 func Root(dir string) string {
+	dir, _ = filepath.Abs(dir)
 	home, _ := os.UserHomeDir() // a repository there keeps settings, not a service
 	root := ""
 	for at := dir; at != home && at != filepath.Dir(at) && !isSkipped(filepath.Base(at)); at = filepath.Dir(at) {
@@ -157,10 +160,18 @@ func (f *Files) read(name string, named bool) {
 		next.data, err = os.ReadFile(name)
 		next.unread = err != nil
 	}
-	// Terraform and others write HCL too, and editing theirs should not empty any cache.
-	if formatOf(name) != hclFormat || named || bytes.Contains(decode(next.data), []byte("column")) {
+	// Queries and Terraform's HCL are left out, so that editing them empties no cache.
+	if next.data = decode(next.data); next.unread || mayDeclare.Match(next.data) {
 		f.all = append(f.all, next)
 	}
+}
+
+var mayDeclare = regexp.MustCompile(`(?i)\b(create|alter|drop|rename|column)[\s{/*]|\x00`)
+
+// decode returns UTF-8, or UTF-16 with a byte-order mark, as plain UTF-8.
+func decode(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // it replaces what is invalid
+	return text
 }
 
 // Stamp returns a short hash of all that the files say, for the keys of caches.

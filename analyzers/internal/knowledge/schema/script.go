@@ -5,9 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 )
@@ -16,7 +13,7 @@ import (
 func (f *Files) scripts() []script {
 	var all []script
 	for _, file := range f.all {
-		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decode(file.data)))
+		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(file.data))
 		var edits []sqltext.Edit
 		switch format := formatOf(file.name); {
 		case file.unread || strings.Contains(text, "\x00"):
@@ -36,12 +33,6 @@ func (f *Files) scripts() []script {
 		}
 	}
 	return all
-}
-
-// decode returns UTF-8, or UTF-16 with a byte-order mark, as plain UTF-8.
-func decode(data []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // it replaces what is invalid
-	return text
 }
 
 func located(edits []sqltext.Edit, file, text string) []edit {
