@@ -26,6 +26,7 @@ type models struct {
 	records map[digest.Symbol]record
 	names   map[digest.Symbol]string // what TableName methods return; "" if it is not a constant
 	scanned map[digest.Symbol]bool   // the types with a Scan method, which fit in a column
+	dirs    map[string]string        // of each package
 	migrations
 	byTable map[string][]*model // those that are evidently models
 }
@@ -38,9 +39,10 @@ type record struct {
 func findModels(pkgs []*digest.Package) *models {
 	ms := &models{
 		records: map[digest.Symbol]record{}, names: map[digest.Symbol]string{}, scanned: map[digest.Symbol]bool{},
-		migrations: findMigrations(pkgs), byTable: map[string][]*model{},
+		dirs: map[string]string{}, migrations: findMigrations(pkgs), byTable: map[string][]*model{},
 	}
 	for _, pkg := range pkgs {
+		ms.dirs[pkg.Path] = folderOf(pkg)
 		for _, r := range pkg.Structs {
 			ms.records[r.Symbol] = record{r, pkg}
 		}
@@ -65,6 +67,18 @@ func findModels(pkgs []*digest.Package) *models {
 	return ms
 }
 
+func folderOf(pkg *digest.Package) string {
+	for _, fn := range pkg.Funcs {
+		if fn.Pos.File != 0 {
+			return filepath.Dir(pkg.Strings[fn.Pos.File])
+		}
+	}
+	if len(pkg.Structs) > 0 && len(pkg.Structs[0].Fields) > 0 {
+		return filepath.Dir(pkg.Strings[pkg.Structs[0].Fields[0].Pos.File])
+	}
+	return ""
+}
+
 // constantResult returns the one string that a function returns, or "".
 func constantResult(pkg *digest.Package, fn *digest.Func) string {
 	var results []string
@@ -85,12 +99,12 @@ func constantResult(pkg *digest.Package, fn *digest.Func) string {
 
 // of returns the model of a struct type, or nil if the program does not declare one.
 func (ms *models) of(symbol digest.Symbol) *model {
-	r, ok := ms.records[symbol]
-	if !ok || len(r.Fields) == 0 {
+	r := ms.records[symbol] // digests leave out a struct with no tag, no embedded type and no ID
+	dir, isOwn := ms.dirs[symbol.Package()]
+	if !isOwn {
 		return nil
 	}
-	at := position(r.pkg, r.Fields[0].Pos)
-	m := &model{dir: filepath.Dir(at.File), migrated: ms.created[symbol], singular: ColumnName(symbol.Name())}
+	m := &model{dir: dir, migrated: ms.created[symbol], singular: ColumnName(symbol.Name())}
 	m.table = inflection.Plural(m.singular)
 
 	reader := tagReader{models: ms}

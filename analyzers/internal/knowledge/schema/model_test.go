@@ -43,7 +43,7 @@ func TestModels(t *testing.T) {
 		"no tags": {"type TollEntry struct { gorm.Model; Name string }" + migrate, "toll_entries", "id+ created_at@ updated_at@~ deleted_at name (id)"},
 		"options": {
 			"type Base struct { Ref string `gorm:\"primaryKey;default:gen_random_uuid()\"`; Seen int64 `gorm:\"autoUpdateTime:milli\"` }\n" +
-				"type Money struct { Cents int }\n" +
+				"type Money struct { Cents int `gorm:\"not null\"` }\n" +
 				"type TollEntry struct { Base\n" +
 				"A string `gorm:\"column:first;index:ab,unique,where:state = 'paid'\"`\n" +
 				"B string `gorm:\"index:ab\"`\n" +
@@ -96,10 +96,10 @@ func TestModels(t *testing.T) {
 
 func TestPlainStructIsAModelOnlyWhenAsked(t *testing.T) {
 	tables, dir := load(t, "type Toll struct { OrderID string }\ntype Fee struct { ID int }\n-- schema.sql --\nCREATE TABLE toll (order_id text UNIQUE);")
-	if model := tables.Model(sourcetest.Module + ":Toll"); model.Name != "toll" || model.Column("order_id").Field != "OrderID" {
+	if model := tables.Model(sourcetest.Module + ":Toll"); model.Name != "toll" || model.Column(model.ColumnOf("OrderID")) == nil {
 		t.Errorf("got %+v", model)
 	}
-	if tables.Table("fees", dir) != nil || tables.Model(sourcetest.Module+":Absent") != nil {
+	if tables.Table("fees", dir) != nil || tables.Model("example.com/other:Toll") != nil {
 		t.Error("got a table that nothing declares")
 	}
 }

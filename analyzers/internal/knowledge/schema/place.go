@@ -107,9 +107,10 @@ func nearest(all []*definition, dir string) *Table {
 			continue
 		}
 		// The code may mean either of two tables, so only what both have is sure.
-		count := len(t.Unique)
+		before := len(t.Unique)
 		t.Unique = slices.DeleteFunc(t.Unique, func(index Index) bool { return !hasKey(d.Unique, index) })
-		t.Partial = t.Partial || d.Partial || len(t.Unique) < max(count, len(d.Unique))
+		hasMore := slices.ContainsFunc(d.Unique, func(index Index) bool { return !hasKey(t.Unique, index) })
+		t.Partial = t.Partial || d.Partial || hasMore || len(t.Unique) < before
 		t.include(&Table{Columns: d.Columns, Edits: d.Edits})
 	}
 	return t

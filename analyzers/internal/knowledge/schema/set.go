@@ -75,21 +75,24 @@ func declare(scripts []script, modules []string) map[string][]*definition {
 func (s *set) amend(sets []*set) {
 	for _, e := range s.elsewhere {
 		holders := slices.DeleteFunc(slices.Clone(sets), func(other *set) bool {
-			return other == s && s.ordered || len(other.targets(e)) == 0 || s.isForTests(other.dir)
+			targets := other.targets(e)
+			// Of a table that s creates itself, another set has a copy from some other time.
+			isCopy := func(d *definition) bool { return s.ordered && s.creates(d.Name) }
+			return len(targets) == 0 || slices.ContainsFunc(targets, isCopy) || s.isForTests(other.dir)
 		})
 		for _, other := range closest(holders, func(other *set) place { return other.place }, s.dir) {
 			other.apply(e, s.ordered)
 		}
 		addsToTable := e.Op == sqltext.AddIndex || e.Op == sqltext.AddColumn || e.Op == sqltext.AddTrigger
-		if len(holders) == 0 && e.Table != sqltext.Gap && (addsToTable || len(s.targets(e)) > 0) {
-			if len(s.targets(e)) == 0 {
-				s.add(&definition{Table: Table{Name: e.Table, Partial: true}, namespace: e.Namespace, replaceable: true})
-			}
-			if d := s.targets(e)[0]; d.replaceable {
-				s.apply(e, s.ordered)
-			}
+		if len(holders) == 0 && addsToTable && e.Table != sqltext.Gap && len(s.tables[e.Table]) == 0 {
+			s.add(&definition{Table: Table{Name: e.Table, Partial: true}, namespace: e.Namespace, replaceable: true})
+			s.apply(e, s.ordered)
 		}
 	}
+}
+
+func (s *set) creates(table string) bool {
+	return slices.ContainsFunc(s.tables[table], func(d *definition) bool { return !d.replaceable })
 }
 
 // apply makes an edit, and reports whether the set has what it is about. Sure

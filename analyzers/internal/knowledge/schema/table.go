@@ -74,6 +74,16 @@ func (t *Table) Refusing(insert sqltext.Statement) []Index {
 	return refusing
 }
 
+// ColumnOf returns the column that a mapper keeps a Go field in. The table may be nil.
+func (t *Table) ColumnOf(field string) string {
+	if t != nil {
+		if i := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Field == field }); i >= 0 {
+			return t.Columns[i].Name
+		}
+	}
+	return ColumnName(field)
+}
+
 // Has reports whether the table has every column that a statement writes. If it
 // does not, the statement is about another table of the same name, or this one
 // has been altered out of sight.

@@ -85,6 +85,9 @@ func (r *tagReader) fields(rec record, prefix string, outer []digest.Symbol) {
 	for _, f := range rec.Fields {
 		s, at := parseSettings(f.Tag), position(rec.pkg, f.Pos)
 		inner, isOwn := r.records[f.Type]
+		if _, inProgram := r.dirs[f.Type.Package()]; inProgram && (f.Class == digest.Struct || f.Class == digest.Pointer) {
+			isOwn = true
+		}
 		_, isEncoded := s.get("type", "serializer")
 		ignored, isIgnored := s.get("-")
 		table, hasTable := s.get("table")

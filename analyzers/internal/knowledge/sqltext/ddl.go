@@ -132,7 +132,7 @@ func bodyEdits(ts tokens, depth int) []Edit {
 	return all
 }
 
-var formatVerb = regexp.MustCompile(`%(\d+\$)?[ILs]`)
+var formatVerb = regexp.MustCompile(`%(\d+\$)?[ILsil]`)
 
 // dynamic reads the SQL that a script puts together from strings:
 //
