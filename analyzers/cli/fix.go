@@ -38,8 +38,12 @@ func (c *command) printDiff(rep *report.Report) error {
 	if err != nil {
 		return err
 	}
-	if err := plan.Diff(c.stdout, c.dir); err != nil {
+	notes, err := plan.Diff(c.stdout, c.dir)
+	if err != nil {
 		return err
+	}
+	for _, note := range notes {
+		c.warn("%s", note)
 	}
 	if plan.Deferred > 0 {
 		c.warn("the patch leaves out fixes that overlap; apply it and run again")

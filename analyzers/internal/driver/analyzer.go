@@ -92,24 +92,24 @@ func diagnostic(pass *analysis.Pass, places *places, f finding.Finding) analysis
 		})
 	}
 	if f.Repair != nil {
-		d.SuggestedFixes = suggest(pass, *f.Repair)
+		d.SuggestedFixes = suggest(pass, f)
 	}
 	return d
 }
 
 // suggest offers a fix only in the package's own files, the only ones that an
 // analyzer may edit.
-func suggest(pass *analysis.Pass, repair finding.Repair) []analysis.SuggestedFix {
+func suggest(pass *analysis.Pass, f finding.Finding) []analysis.SuggestedFix {
 	for _, syntax := range pass.Files {
 		file := pass.Fset.File(syntax.FileStart)
-		if file.Name() != repair.From.File {
+		if file.Name() != f.Repair.From.File {
 			continue
 		}
 		text, err := os.ReadFile(file.Name())
 		if err != nil || len(text) != file.Size() {
 			return nil
 		}
-		if edit, ok := fix.Suggest(repair, text); ok {
+		if edit, ok := fix.Suggest(f, text); ok {
 			return []analysis.SuggestedFix{{
 				Message:   edit.Message,
 				TextEdits: []analysis.TextEdit{{Pos: file.Pos(edit.Start), End: file.Pos(edit.End), NewText: []byte(edit.Text)}},

@@ -15,6 +15,15 @@ type Finding struct {
 	Secret       bool // its source lines may hold a credential, and must not be quoted
 }
 
+// Call returns the place of the Stripe call that f is about, or the zero
+// Position if it is about none.
+func (f Finding) Call() Position {
+	if len(f.Trace) == 0 {
+		return Position{}
+	}
+	return f.Trace[len(f.Trace)-1].Position
+}
+
 // MaxMessage leaves room for the severity and the rule in a first line of 160 characters.
 const MaxMessage = 160 - len("warning:  (consumerclaim)")
 

@@ -17,11 +17,12 @@ type Edit struct {
 	Message    string // says what the edit does, for a menu of fixes
 }
 
-// Suggest returns the edit for a repair, if there is one and it is safe. text
-// is the content of the file r.From.File. A file that was gofmt-clean stays
-// so, and keeps its line endings and byte-order mark.
-func Suggest(r finding.Repair, text []byte) (Edit, bool) {
-	if r.From.File != r.To.File && r.Kind != finding.KeepKey {
+// Suggest returns the edit for a finding's repair, if there is one and it is
+// safe. text is the content of the file f.Repair.From.File. A file that was
+// gofmt-clean stays so, and keeps its line endings and byte-order mark.
+func Suggest(f finding.Finding, text []byte) (Edit, bool) {
+	r := f.Repair
+	if r == nil || r.From.File != r.To.File || r.From.File != f.Call().File {
 		return Edit{}, false
 	}
 	src, ok := parse(text)
@@ -32,6 +33,15 @@ func Suggest(r finding.Repair, text []byte) (Edit, bool) {
 	if !ok || hasGoto(from.decl) {
 		return Edit{}, false // a jump could bypass the new place, or cross a declaration
 	}
+	// A function in between could change the request, or send it more than once.
+	sent, _ := src.site(f.Call())
+	if sent.decl != from.decl {
+		return Edit{}, false
+	}
+	call, ok := callAt(sent)
+	if !ok {
+		return Edit{}, false
+	}
 	to, _ := src.site(r.To)
 
 	var (
@@ -40,12 +50,11 @@ func Suggest(r finding.Repair, text []byte) (Edit, bool) {
 	)
 	switch {
 	case r.Kind == finding.KeepKey:
-		splices, message = src.keepKey(from), "Keep the idempotency key when Params is assigned"
-	case to.decl != from.decl:
+		splices, message = src.keepKey(from, call), "Keep the idempotency key when Params is assigned"
 	case r.Kind == finding.MoveKey:
-		splices, message = src.moveKey(from, to), "Set the idempotency key before the call"
-	case r.Kind == finding.LiftKey:
-		splices, message = src.liftKey(from, to), "Make the idempotency key once, before the retry"
+		splices, message = src.moveKey(from, sent, call), "Set the idempotency key before the call"
+	case r.Kind == finding.LiftKey && to.decl == from.decl:
+		splices, message = src.liftKey(from, to, call), "Make the idempotency key once, before the retry"
 	}
 	if splices == nil {
 		return Edit{}, false

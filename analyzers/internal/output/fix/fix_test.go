@@ -8,6 +8,7 @@ import (
 	"iter"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -80,9 +81,25 @@ func unmark(kind finding.RepairKind, file, marked string) (text string, repairs 
 	return b.String(), repairs
 }
 
+// findingOf returns a finding with a repair, about the first Stripe call that
+// is on or below the line of the repair's To.
+func findingOf(r finding.Repair, text string) finding.Finding {
+	call := r.To
+	for i, line := range strings.Split(text, "\n") {
+		if at := stripeCall.FindStringIndex(line); at != nil && i+1 >= min(r.To.Line, r.From.Line) {
+			if call.Line, call.Column = i+1, at[0]+1; call.Line >= r.To.Line {
+				break
+			}
+		}
+	}
+	return finding.Finding{Repair: &r, Trace: []finding.Step{{Position: call}}}
+}
+
+var stripeCall = regexp.MustCompile(`(charge\.)?\bNew\(`)
+
 // suggested returns the fixed text, or "" if there is no fix.
 func suggested(r finding.Repair, text string) string {
-	edit, ok := Suggest(r, []byte(text))
+	edit, ok := Suggest(findingOf(r, text), []byte(text))
 	if !ok {
 		return ""
 	}
@@ -97,7 +114,7 @@ func (i imports) Import(path string) (*types.Package, error) { return i[path], n
 func compiler(t *testing.T) func(text string) error {
 	t.Helper()
 	pkgs, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes},
-		"context", "fmt", "log", "math/rand", "strconv", "time",
+		"context", "errors", "fmt", "log", "math/rand", "strconv", "time",
 		"github.com/stripe/stripe-go/v76", "github.com/stripe/stripe-go/v76/charge")
 	if err != nil || packages.PrintErrors(pkgs) > 0 {
 		t.Fatal("cannot load the prelude's imports:", err)

@@ -13,7 +13,7 @@ import (
 //
 // It moves the setter below the assignment, or else copies the key into the
 // literal.
-func (s *source) keepKey(from site) []splice {
+func (s *source) keepKey(from site, call cursor) []splice {
 	assign, ok := single(from.stmt, token.ASSIGN)
 	if !ok || !selects(assign.Lhs[0], "Params") {
 		return nil
@@ -26,6 +26,9 @@ func (s *source) keepKey(from site) []splice {
 	if !ok || setsKey(from.stmt) {
 		return nil
 	}
+	if key, _ := first(keyed.Preorder(), isKey); !s.keepsRequestsApart(key, call) {
+		return nil
+	}
 	// A request made in between has spent the key, and its erasure is meant.
 	across := span{keyed.Node().End(), assign.End()}
 	uses := s.uses(params, across)
@@ -35,7 +38,9 @@ func (s *source) keepKey(from site) []splice {
 
 	if set, ok := s.setter(keyed); ok && keyed.Parent() == from.stmt.Parent() && !s.branches(across) {
 		readsKey := slices.ContainsFunc(s.mentions(params, across), func(o operand) bool { return slices.Contains(o.fields, keyField) })
-		if !readsKey && s.canMove(set, move{to: assign.Pos(), across: across, anchor: assign.Pos()}) {
+		m := move{to: assign.Pos(), across: across, anchor: assign.Pos()}
+		mayChange := slices.ContainsFunc(set.inputs, s.mayPanic) && s.hasUnknownEffect(move{across: span{across.start, assign.Pos()}})
+		if !readsKey && !mayChange && s.canMove(set, m) {
 			if splices := s.moveLines(keyed, from.stmt, s.nextLine(assign.End())); splices != nil {
 				return splices
 			}

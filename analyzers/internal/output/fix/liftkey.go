@@ -16,7 +16,7 @@ import (
 //		params.SetIdempotencyKey(uuid.NewString())
 //		...
 //	}
-func (s *source) liftKey(from, to site) []splice {
+func (s *source) liftKey(from, to site, call cursor) []splice {
 	made, ok := s.ingredient(from)
 	if !ok {
 		return nil
@@ -26,7 +26,9 @@ func (s *source) liftKey(from, to site) []splice {
 		return nil
 	}
 	m := move{to: r.stmt.Node().Pos(), across: r.span, anchor: made.Node().Pos()}
-	if !s.keepsValue(made, m) || !s.feedsOnlyKey(made, made, r) || s.paramsVary(r) {
+	canMove := func(c cursor) bool { return s.keepsValue(c, m) && (!s.mayPanic(c) || s.runsFirst(c, r)) }
+	keys := slices.DeleteFunc(slices.Collect(r.node.Preorder()), func(c cursor) bool { return !isKey(c) })
+	if len(keys) != 1 || !canMove(made) || !s.feedsOnlyKey(made, made, r) || !s.repeatsOneRequest(r, call) {
 		return nil
 	}
 
@@ -34,7 +36,7 @@ func (s *source) liftKey(from, to site) []splice {
 	if key, ok := s.defined(from.stmt); ok && runsWith(from.stmt, made) {
 		value, _ := from.stmt.LastChild()
 		isTaken := some(s.operands(from.decl), func(o operand) bool { return o.name == key.name && o.obj != key.obj })
-		if !isTaken && s.keepsValue(value, m) {
+		if !isTaken && canMove(value) {
 			if splices := s.moveLines(from.stmt, r.stmt, s.linesAbove(r.stmt)); splices != nil {
 				return splices
 			}

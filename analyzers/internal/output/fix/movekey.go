@@ -1,13 +1,16 @@
 package fix
 
-import "go/ast"
+import (
+	"go/ast"
+	"slices"
+)
 
 // moveKey moves a setter that comes too late:
 //
 //	ch, err := charge.New(params)
 //	...
 //	params.SetIdempotencyKey(key)
-func (s *source) moveKey(from, to site) []splice {
+func (s *source) moveKey(from, to site, call cursor) []splice {
 	// The setter's own conditions move with it.
 	stmt, ok := first(from.stmt.Enclosing(), func(c cursor) bool {
 		_, ok := sibling(c, to.stmt)
@@ -29,8 +32,9 @@ func (s *source) moveKey(from, to site) []splice {
 	if len(uses) != 1 || !isHandedOn(uses[0], set.params) {
 		return nil
 	}
-	call, ok := uses[0].call()
-	if !ok || !to.stmt.Contains(call) || !runsWith(stmt, call) || is[*ast.GoStmt](call.Parent()) || is[*ast.DeferStmt](call.Parent()) {
+	taker, _ := uses[0].call()
+	isDelayed := is[*ast.GoStmt](call.Parent()) || is[*ast.DeferStmt](call.Parent())
+	if taker != call || !runsWith(stmt, call) || isDelayed || !s.keepsRequestsApart(set.inputs[0], call) {
 		return nil
 	}
 	for _, use := range s.uses(set.params, rest(set.params, set.params.obj.Pos())) {
@@ -42,6 +46,10 @@ func (s *source) moveKey(from, to site) []splice {
 
 	m := move{to: across.start, across: across, anchor: call.Node().Pos(), call: call}
 	if !s.canMove(set, m) || s.isShared(set.params) && s.hasUnknownEffect(m) {
+		return nil
+	}
+	mayPanic := !s.isNewStruct(set.params) || len(set.params.fields) > 0 || slices.ContainsFunc(set.inputs, s.mayPanic)
+	if mayPanic && s.mayProtect(m) {
 		return nil
 	}
 	return s.moveLines(stmt, before, s.linesAbove(before))

@@ -79,6 +79,9 @@ func (s *source) isLocal(obj types.Object) bool {
 	return isVar && obj.Parent() != nil && obj.Parent() != s.pkg.Scope()
 }
 
+// methodName returns the name of the method that is called on o.
+func methodName(o operand) string { return o.expr.Node().(*ast.SelectorExpr).Sel.Name }
+
 // covers reports whether other is o or a part of it.
 func (o operand) covers(other operand) bool {
 	return len(o.fields) <= len(other.fields) && slices.Equal(o.fields, other.fields[:len(o.fields)])

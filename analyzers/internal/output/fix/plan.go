@@ -3,14 +3,11 @@ package fix
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/atomicfile"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
@@ -54,7 +51,7 @@ func Prepare(findings []finding.Finding) (*Plan, error) {
 			}
 			target = &file{text: text}
 		}
-		edit, ok := Suggest(*f.Repair, target.text)
+		edit, ok := Suggest(f, target.text)
 		if !ok || seen[place{name, edit}] {
 			continue
 		}
@@ -115,36 +112,4 @@ func (p *Plan) Apply() error {
 		}
 	}
 	return nil
-}
-
-// Diff prints the plan as a unified diff, which "patch -p1" applies in dir.
-func (p *Plan) Diff(w io.Writer, dir string) error {
-	for _, name := range p.Files() {
-		path, err := filepath.Rel(dir, name)
-		if err != nil {
-			return err
-		}
-		f := p.files[name]
-		if _, err := w.Write(diff.Diff(diffName("a", path), f.text, diffName("b", path), f.fixed())); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// diffName quotes a name that git and patch could not otherwise read.
-func diffName(side, path string) string {
-	name := side + "/" + filepath.ToSlash(path)
-	var quoted strings.Builder
-	for _, c := range []byte(name) {
-		if c < ' ' || c == '"' || c == '\\' || c == 0x7f {
-			fmt.Fprintf(&quoted, `\%03o`, c)
-		} else {
-			quoted.WriteByte(c)
-		}
-	}
-	if quoted.String() == name && !strings.Contains(name, " ") {
-		return name
-	}
-	return `"` + quoted.String() + `"`
 }

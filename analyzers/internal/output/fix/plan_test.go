@@ -21,11 +21,16 @@ const retryLoop = `	for range 3 {
 // prepare writes a file, and plans each marked repair for two findings.
 func prepare(t *testing.T, repo *gittest.Repo, name, marked string) *Plan {
 	t.Helper()
-	text, repairs := unmark(finding.LiftKey, repo.Path(name), marked)
+	return prepareKind(t, repo, finding.LiftKey, name, marked)
+}
+
+func prepareKind(t *testing.T, repo *gittest.Repo, kind finding.RepairKind, name, marked string) *Plan {
+	t.Helper()
+	text, repairs := unmark(kind, repo.Path(name), marked)
 	repo.Write(name, text)
 	findings := []finding.Finding{{}}
 	for _, r := range repairs {
-		findings = append(findings, finding.Finding{Repair: &r}, finding.Finding{Repair: &r})
+		findings = append(findings, findingOf(r, text), findingOf(r, text))
 	}
 	plan, err := Prepare(findings)
 	if err != nil {
@@ -53,7 +58,7 @@ func TestDiffIsWhatApplyDoes(t *testing.T) {
 		}
 		original := read(t, repo.Path(name))
 		var patch strings.Builder
-		if err := plan.Diff(&patch, repo.Dir); err != nil {
+		if _, err := plan.Diff(&patch, repo.Dir); err != nil {
 			t.Fatal(err)
 		}
 		if err := plan.Apply(); err != nil {
@@ -73,8 +78,9 @@ func TestDiffIsWhatApplyDoes(t *testing.T) {
 
 func TestOverlappingFixIsDeferred(t *testing.T) {
 	repo := gittest.Init(t, t.TempDir())
-	twoKeys := strings.Replace(retryLoop, "\t\tif", "\t\tq := &stripe.ChargeParams{}\n\t\tq.SetIdempotencyKey(‹stripe.NewIdempotencyKey())\n\t\t_, _ = ›charge.New(q)\n\t\tif", 1)
-	plan := prepare(t, repo, "a.go", inPrelude(t, twoKeys))
+	const late = "\t_, err = ›charge.New(P)\n\t‹P.SetIdempotencyKey(id + \"P\")\n"
+	twoKeys := "\tvar p, q stripe.ChargeParams\n" + strings.ReplaceAll(late, "P", "p") + strings.ReplaceAll(late, "P", "q")
+	plan := prepareKind(t, repo, finding.MoveKey, "a.go", inPrelude(t, strings.ReplaceAll(twoKeys, "New(", "New(&")))
 	if plan.Fixes != 1 || plan.Deferred != 1 {
 		t.Fatalf("%d fixes, %d deferred", plan.Fixes, plan.Deferred)
 	}

@@ -35,7 +35,7 @@ func (s *source) isPure(call cursor) bool {
 		case pkg.Path() == "fmt":
 			return strings.HasPrefix(fun.Sel.Name, "Sprint")
 		case pkg.Name() == "stripe":
-			return slices.Contains([]string{"String", "StringValue", "Int64", "Bool"}, fun.Sel.Name)
+			return slices.Contains([]string{"String", "StringValue", "StringSlice", "Int64", "Float64", "Bool"}, fun.Sel.Name)
 		}
 		return pkg.Path() == "strings" || pkg.Path() == "strconv"
 	}

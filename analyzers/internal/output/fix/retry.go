@@ -2,7 +2,8 @@ package fix
 
 import (
 	"go/ast"
-	"go/token"
+	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 )
@@ -14,9 +15,7 @@ type retry struct {
 	span span   // from there to the end of the last attempt
 }
 
-// retry returns the retry at a site, if nothing else repeats made. To lift a
-// key out of a loop over customers would charge only the first of them, so the
-// loop's shape is checked here as well.
+// retry returns the loop or closure at a site, if nothing else repeats made.
 func (s *source) retry(made cursor, at site) (retry, bool) {
 	node, ok := repeater(made)
 	if !ok {
@@ -29,14 +28,14 @@ func (s *source) retry(made cursor, at site) (retry, bool) {
 	}
 	r.span = spanOf(stmt)
 	if isLoop(node) {
-		return r, spanOf(node).holds(at.pos) && stopsOnSuccess(node)
+		return r, spanOf(node).holds(at.pos)
 	}
 
-	if outer, ok := repeater(node); spanOf(body(node)).holds(at.pos) || !runsWith(stmt, node) || ok && isLoop(outer) && stopsOnSuccess(outer) {
+	if spanOf(body(node)).holds(at.pos) || !runsWith(stmt, node) {
 		return r, false // the retry is some other code than this closure's caller
 	}
 	if node.ParentEdgeKind() == edge.CallExpr_Args {
-		return r, at.stmt == stmt
+		return r, at.stmt == stmt && !s.hasHooks(node)
 	}
 
 	// attempt := func() error { ... }
@@ -47,54 +46,55 @@ func (s *source) retry(made cursor, at site) (retry, bool) {
 	}
 	uses := s.mentions(closure, rest(closure, r.span.end))
 	r.span.end = at.stmt.Node().End()
-	return r, len(uses) == 1 && at.stmt.Contains(uses[0].expr) && runsWith(stmt, uses[0].expr)
+	if len(uses) != 1 || uses[0].expr.ParentEdgeKind() != edge.CallExpr_Args {
+		return r, false
+	}
+	return r, at.stmt.Contains(uses[0].expr) && runsWith(stmt, uses[0].expr) && !s.hasHooks(uses[0].expr)
+}
+
+// hasHooks reports whether a retry function may be handed code besides the
+// attempt. That could change the request, or choose the errors to try again.
+func (s *source) hasHooks(attempt cursor) bool {
+	call := attempt.Parent()
+	return slices.ContainsFunc(children(call, call.Node().(*ast.CallExpr).Args), func(arg cursor) bool {
+		return arg != attempt && (some(arg.Preorder(), is[*ast.FuncLit]) || some(s.operands(arg), s.mayBeFunction))
+	})
+}
+
+// mayBeFunction reports whether o, which is not called where it stands, may be a function.
+func (s *source) mayBeFunction(o operand) bool {
+	switch o.obj.(type) {
+	case *types.Func, nil:
+		return o.expr.ParentEdgeKind() != edge.CallExpr_Fun
+	case *types.Var:
+		_, isFunction := o.obj.Type().Underlying().(*types.Signature)
+		return isFunction
+	}
+	return false
+}
+
+// asRetry returns a loop or closure as a retry, whatever runs it.
+func asRetry(node cursor) retry { return retry{node: node, span: spanOf(node)} }
+
+// keepsRequestsApart reports whether a key that starts to reach Stripe will
+// stand for one request. In each loop or closure around the call, either the
+// key is one of that pass's own, or the passes all send the same.
+func (s *source) keepsRequestsApart(key, call cursor) bool {
+	if !some(s.operands(key), func(o operand) bool { return s.isLocal(o.obj) }) && !s.hasEffect(key) {
+		return false // every call of the function would send it
+	}
+	for node, ok := repeater(call); ok; node, ok = repeater(node) {
+		isOwn := node.Contains(key) && (s.hasEffect(key) || some(s.operands(key), func(o operand) bool {
+			return s.isLocal(o.obj) && spanOf(node).holds(o.obj.Pos()) && !newProof(s, asRetry(node), call).sameOperand(o)
+		}))
+		if !isOwn && !s.repeatsOneRequest(asRetry(node), call) {
+			return false
+		}
+	}
+	return true
 }
 
 func body(loopOrClosure cursor) cursor {
 	block, _ := loopOrClosure.LastChild()
 	return block
-}
-
-// stopsOnSuccess reports whether a loop ends in a return or break, or has one
-// in a branch for err == nil.
-func stopsOnSuccess(loop cursor) bool {
-	stops := func(list cursor) bool {
-		last, ok := list.LastChild()
-		if !ok {
-			return false
-		}
-		branch, ok := last.Node().(*ast.BranchStmt)
-		return ok && branch.Tok == token.BREAK || is[*ast.ReturnStmt](last)
-	}
-	return stops(body(loop)) || some(body(loop).Preorder((*ast.BinaryExpr)(nil)), func(c cursor) bool {
-		test := c.Node().(*ast.BinaryExpr)
-		if id, ok := test.Y.(*ast.Ident); !ok || id.Name != "nil" || test.Op != token.EQL {
-			return false
-		}
-		branch, _ := first(c.Enclosing(), is[ast.Stmt])
-		if stmt, ok := branch.Node().(*ast.IfStmt); ok {
-			branch = branch.Child(stmt.Body)
-		}
-		return runsWith(body(loop), c) && stops(branch)
-	})
-}
-
-// paramsVary reports whether the request may take in the loop's variables or
-// the closure's parameters. Stripe refuses a key that comes back with other
-// params. A context does no harm, nor does a variable that only decides, times
-// a wait or is logged.
-func (s *source) paramsVary(r retry) bool {
-	header := span{r.node.Node().Pos(), body(r.node).Node().Pos()}
-	return some(s.operands(body(r.node)), func(o operand) bool {
-		if !s.isLocal(o.obj) || !header.holds(o.obj.Pos()) || o.isTested() {
-			return false
-		}
-		if param, ok := s.declaration(o.obj).Node().(*ast.Field); ok && selects(param.Type, "Context") {
-			return false
-		}
-		return !some(o.expr.Enclosing((*ast.CallExpr)(nil)), func(call cursor) bool {
-			pkg, ok := s.importedBy(call)
-			return r.node.Contains(call) && (s.isPrint(call) || ok && pkg.Path() == "time")
-		})
-	})
 }

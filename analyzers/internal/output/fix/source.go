@@ -101,16 +101,31 @@ func (s *source) site(p finding.Position) (site, bool) {
 
 // statement returns the innermost statement around c that stands in a list,
 // so that another can be put before it.
-func statement(c cursor) (cursor, bool) {
-	return first(c.Enclosing(), func(c cursor) bool {
-		switch c.ParentEdgeKind() {
-		case edge.BlockStmt_List:
-			return !is[*ast.CaseClause](c) && !is[*ast.CommClause](c)
-		case edge.CaseClause_Body, edge.CommClause_Body:
-			return true
+func statement(c cursor) (cursor, bool) { return first(c.Enclosing(), inList) }
+
+func inList(c cursor) bool {
+	switch c.ParentEdgeKind() {
+	case edge.BlockStmt_List:
+		return !is[*ast.CaseClause](c) && !is[*ast.CommClause](c)
+	case edge.CaseClause_Body, edge.CommClause_Body:
+		return true
+	}
+	return false
+}
+
+// callAt returns the call that starts at a site or, failing that, the innermost
+// one around it.
+func callAt(at site) (cursor, bool) {
+	var found cursor
+	for c := range at.stmt.Preorder((*ast.CallExpr)(nil)) {
+		if c.Node().Pos() == at.pos {
+			return c, true
 		}
-		return false
-	})
+		if spanOf(c).holds(at.pos) {
+			found = c
+		}
+	}
+	return found, found != cursor{}
 }
 
 // sibling returns the statement in stmt's own list that holds c.

@@ -3,8 +3,10 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/output/secret"
 )
 
 type jsonReport struct {
@@ -75,10 +77,15 @@ func JSON(w io.Writer, r *Report) error {
 	return WriteJSON(w, out)
 }
 
-// WriteJSON prints a value as indented JSON.
+// WriteJSON prints a value as indented JSON, with Stripe's secrets masked.
 func WriteJSON(w io.Writer, v any) error {
-	enc := json.NewEncoder(w)
+	var b strings.Builder
+	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")
-	return enc.Encode(v)
+	if err := enc.Encode(v); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, secret.Mask(b.String()))
+	return err
 }

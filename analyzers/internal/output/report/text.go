@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/output/secret"
 )
 
 // maxQuote is the length in bytes of the longest source line that is quoted.
@@ -58,11 +59,11 @@ func (r *Report) paint(s style, text string) string {
 	return "\x1b[" + string(s) + "m" + Printable(text) + "\x1b[0m"
 }
 
-// Printable spells out, as Go escapes, the characters that could break a line,
-// drive a terminal or reorder the text around them.
+// Printable masks Stripe's secrets, and spells out as Go escapes the characters
+// that could break a line, drive a terminal or reorder the text around them.
 func Printable(text string) string {
 	var b strings.Builder
-	for _, c := range text {
+	for _, c := range secret.Mask(text) {
 		if unicode.In(c, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(c), "'"))
 		} else {
