@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"debug/buildinfo"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -14,16 +15,17 @@ import (
 // A bench holds the folders of one measurement.
 type bench struct {
 	options
-	work    string // temporary
+	work    string // holds the subject and the caches
 	subject string // the module that is measured
 }
 
 func (b *bench) path(name string) string { return filepath.Join(b.work, name) }
 
-// The caches, as folders of b.work.
+// The folders of b.work.
 const (
-	buildCache = "build-cache"
-	toolCache  = "tool-cache"
+	subjectFolder = "subject"
+	buildCache    = "build-cache"
+	toolCache     = "tool-cache"
 )
 
 // prepare builds chargeonce, and makes the subject and downloads its dependencies.
@@ -35,8 +37,8 @@ func (b *bench) prepare(ctx context.Context) error {
 	if b.module == "" {
 		b.subject, err = b.generate(ctx, shape{packages: b.packages, stripe: true})
 	} else {
-		b.subject = b.path("subject")
-		err = os.CopyFS(b.subject, os.DirFS(b.module))
+		b.subject = b.path(subjectFolder)
+		err = errors.Join(b.empty(subjectFolder)(), os.CopyFS(b.subject, os.DirFS(b.module)))
 	}
 	if err != nil {
 		return err
@@ -65,19 +67,15 @@ func (b *bench) vet(dir string, asTool bool) tool {
 	if asTool {
 		return tool{name: "chargeonce as vet tool", dir: dir, args: []string{"go", "vet", "-json", "-vettool=" + b.executable(), "./..."}}
 	}
-	return tool{name: "go vet", dir: dir, args: []string{"go", "vet", "-json", "./..."}}
+	return tool{name: "go vet", peer: true, dir: dir, args: []string{"go", "vet", "-json", "./..."}}
 }
 
 func (b *bench) executable() string { return b.path("chargeonce" + exeSuffix) }
 
 func (b *bench) staticcheck(ctx context.Context) (tool, error) {
 	name, err := b.install(ctx, "honnef.co/go/tools/cmd/staticcheck", "v0.8.2")
-	return tool{name: "staticcheck", dir: b.subject, args: []string{name, "-tests=false", "./..."}, findings: 1, trouble: "(compile)"}, err
-}
-
-func (b *bench) gosec(ctx context.Context) (tool, error) {
-	name, err := b.install(ctx, "github.com/securego/gosec/v2/cmd/gosec", "v2.30.0")
-	return tool{name: "gosec", dir: b.subject, args: []string{name, "-no-fail", "./..."}, trouble: "Golang errors in file"}, err
+	args := []string{name, "-tests=false", "./..."}
+	return tool{name: "staticcheck", peer: true, dir: b.subject, args: args, findings: 1, trouble: "(compile)"}, err
 }
 
 // install returns the executable of a peer, installing it unless that very

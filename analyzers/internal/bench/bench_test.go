@@ -31,12 +31,12 @@ func TestToolsTakeTurnsAndGiveMedians(t *testing.T) {
 	b := &bench{options: options{runs: 4}}
 	times := []float64{9, 10, 1, 30, 2, 20, 4, 90}
 	costs, err := b.medians(func(tool) (cost, error) {
-		c := cost{wall: times[0]}
+		c := cost{cpu: times[0]}
 		times = times[1:]
 		return c, nil
 	}, tool{}, tool{})
 	must(t, err)
-	if costs[0].wall != 3 || costs[1].wall != 25 {
+	if costs[0].cpu != 3 || costs[1].cpu != 25 {
 		t.Errorf("got %v, want times of 3 and 25", costs)
 	}
 }

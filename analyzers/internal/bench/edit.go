@@ -26,6 +26,8 @@ func (e *edit) apply() error {
 	return os.WriteFile(e.file, slices.Concat(e.text[:e.offset], statement, e.text[e.offset:]), 0o666)
 }
 
+func (e *edit) undo() error { return os.WriteFile(e.file, e.text, 0o666) }
+
 // chooseEdit picks the longest function in a file that imports stripe-go: the
 // kind of edit that chargeonce is there to check.
 func (b *bench) chooseEdit(ctx context.Context) (*edit, error) {

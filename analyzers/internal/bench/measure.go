@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os/exec"
 	"slices"
 	"strings"
@@ -15,15 +16,17 @@ import (
 type tool struct {
 	name, dir string
 	args      []string
+	peer      bool   // it is not chargeonce
 	findings  int    // the exit status that only means findings
 	trouble   string // in its output, means that it skipped work
 }
 
-// A cost is what a run took, in seconds and megabytes.
+// A cost is what a run took, in seconds and megabytes. Time is that of the
+// processors, which other work on the machine disturbs less than the clock's.
 type cost struct {
-	wall, cpu float64
-	memory    float64 // of the largest process
-	kept      float64 // added to the build cache, by go vet
+	cpu    float64 // with that of the programs that it started
+	memory float64 // of the largest process
+	kept   float64 // added to the build cache, by go vet
 }
 
 // once times one run. A run that did not do the whole job is an error, since its
@@ -40,8 +43,8 @@ func (b *bench) once(ctx context.Context, t tool) (cost, error) {
 	if t.trouble != "" && bytes.Contains(out, []byte(t.trouble)) {
 		return cost{}, fmt.Errorf("%s could not load the module: its output says %q", t.name, t.trouble)
 	}
-	c := cost{wall: wall.Seconds(), cpu: (state.UserTime() + state.SystemTime()).Seconds(), memory: peakMemory(state)}
-	note("%s: %.2f s, %.2f s CPU, %.0f MB", t.name, c.wall, c.cpu, c.memory)
+	c := cost{cpu: (state.UserTime() + state.SystemTime()).Seconds(), memory: peakMemory(state)}
+	note("%s: %.2f s, %.2f s CPU, %.0f MB", t.name, wall.Seconds(), c.cpu, c.memory)
 	return c, nil
 }
 
@@ -59,6 +62,9 @@ func (b *bench) medians(timeOne func(tool) (cost, error), tools ...tool) ([]cost
 	samples := make([][]cost, len(tools))
 	for range b.runs {
 		for i, t := range tools {
+			if b.skips(t) {
+				continue
+			}
 			c, err := timeOne(t)
 			if err != nil {
 				return nil, err
@@ -68,10 +74,12 @@ func (b *bench) medians(timeOne func(tool) (cost, error), tools ...tool) ([]cost
 	}
 	costs := make([]cost, len(tools))
 	for i, s := range samples {
-		costs[i] = cost{median(s, wallTime), median(s, cpuTime), median(s, memory), median(s, kept)}
+		costs[i] = cost{median(s, cpuTime), median(s, memory), median(s, kept)}
 	}
 	return costs, nil
 }
+
+func (b *bench) skips(t tool) bool { return b.only == "ours" && t.peer || b.only == "peers" && !t.peer }
 
 // after returns a way to time a tool once step is done.
 func (b *bench) after(ctx context.Context, step func() error) func(tool) (cost, error) {
@@ -101,12 +109,15 @@ func (b *bench) firstVet(ctx context.Context) func(tool) (cost, error) {
 // A quantity is one part of a cost.
 type quantity func(cost) float64
 
-func wallTime(c cost) float64 { return c.wall }
-func cpuTime(c cost) float64  { return c.cpu }
-func memory(c cost) float64   { return c.memory }
-func kept(c cost) float64     { return c.kept }
+func cpuTime(c cost) float64 { return c.cpu }
+func memory(c cost) float64  { return c.memory }
+func kept(c cost) float64    { return c.kept }
 
+// median is not a number if nothing was measured.
 func median(samples []cost, of quantity) float64 {
+	if len(samples) == 0 {
+		return math.NaN()
+	}
 	var values []float64
 	for _, c := range samples {
 		values = append(values, of(c))

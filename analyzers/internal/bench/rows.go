@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -18,6 +19,7 @@ func allRows() []row {
 		{"first", (*bench).first},
 		{"again", (*bench).again},
 		{"edit", (*bench).edited},
+		{"revision", (*bench).sinceRevision},
 		{"nostripe", (*bench).withoutStripe},
 		{"vet", (*bench).asVetTool},
 		{"scale", (*bench).scale},
@@ -42,7 +44,7 @@ func (b *bench) cold(ctx context.Context) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []line{{"Empty build cache", c[0].wall, c[1].wall, "s", "staticcheck", 1.0 / 15}}, nil
+	return []line{{"Empty build cache", c[0].cpu, c[1].cpu, "s", "staticcheck", 1.0 / 40}}, nil
 }
 
 func (b *bench) first(ctx context.Context) ([]line, error) {
@@ -50,26 +52,23 @@ func (b *bench) first(ctx context.Context) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	gosec, err := b.gosec(ctx)
-	if err != nil {
-		return nil, err
+	if !b.skips(staticcheck) { // chargeonce reads nothing that is compiled
+		if err := b.compile(ctx, b.subject, false); err != nil {
+			return nil, err
+		}
 	}
-	if err := b.compile(ctx, b.subject, false); err != nil {
-		return nil, err
-	}
-	c, err := b.medians(b.after(ctx, b.empty(toolCache)), b.chargeonce(b.subject), gosec, staticcheck)
+	c, err := b.medians(b.after(ctx, b.empty(toolCache)), b.chargeonce(b.subject), staticcheck)
 	if err != nil {
 		return nil, err
 	}
 	return []line{
-		{"Warm build cache, first run", c[0].wall, c[2].wall, "s", "staticcheck", 1.0 / 6},
-		{"Warm build cache, first run", c[0].wall, c[1].wall, "s", "gosec", 1.0 / 6},
-		{"Peak memory of that run", c[0].memory, c[2].memory, "MB", "staticcheck", 1},
+		{"Warm build cache, first run", c[0].cpu, c[1].cpu, "s", "staticcheck", 1.0 / 10},
+		{"Peak memory of that run", c[0].memory, c[1].memory, "MB", "staticcheck", 1},
 	}, nil
 }
 
 func (b *bench) again(ctx context.Context) ([]line, error) {
-	return b.rerun(ctx, "Again, nothing changed", 1, b.empty())
+	return b.rerun(ctx, "Again, nothing changed", 0.5, b.empty())
 }
 
 func (b *bench) edited(ctx context.Context) ([]line, error) {
@@ -78,7 +77,8 @@ func (b *bench) edited(ctx context.Context) ([]line, error) {
 		return nil, err
 	}
 	note("editing %s in %s", e.function, e.file)
-	return b.rerun(ctx, "Again, after editing one function", 0.5, e.apply)
+	lines, err := b.rerun(ctx, "Again, after editing one function", 0.25, e.apply)
+	return lines, errors.Join(err, e.undo())
 }
 
 // rerun times runs that each follow the same tool's last, and one change.
@@ -96,7 +96,35 @@ func (b *bench) rerun(ctx context.Context, situation string, target float64, cha
 	if err != nil {
 		return nil, err
 	}
-	return []line{{situation, c[0].wall, c[1].wall, "s", "staticcheck", target}}, nil
+	return []line{{situation, c[0].cpu, c[1].cpu, "s", "staticcheck", target}}, nil
+}
+
+// sinceRevision times the check of a pull request that changes one line.
+func (b *bench) sinceRevision(ctx context.Context) ([]line, error) {
+	for _, args := range [][]string{
+		{"git", "init", "-q"},
+		{"git", "add", "-A"},
+		{"git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "-q", "--allow-empty", "-m", "base"},
+	} {
+		if _, err := output(b.command(ctx, b.subject, args...)); err != nil {
+			return nil, err
+		}
+	}
+	e, err := b.chooseEdit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := e.apply(); err != nil {
+		return nil, err
+	}
+	compared := b.chargeonce(b.subject)
+	compared.name += " -new-from-rev"
+	compared.args = append(compared.args, "-new-from-rev=HEAD")
+	c, err := b.medians(b.after(ctx, b.empty(toolCache)), compared, b.chargeonce(b.subject))
+	if err := errors.Join(err, e.undo()); err != nil {
+		return nil, err
+	}
+	return []line{{"`-new-from-rev` on a one-line change", c[0].cpu, c[1].cpu, "s", "a plain first run", 1.5}}, nil
 }
 
 func (b *bench) withoutStripe(ctx context.Context) ([]line, error) {
@@ -104,7 +132,7 @@ func (b *bench) withoutStripe(ctx context.Context) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	goList := tool{name: "go list", dir: dir, args: []string{"go", "list", "-deps", "./..."}}
+	goList := tool{name: "go list", peer: true, dir: dir, args: []string{"go", "list", "-deps", "./..."}}
 	if _, err := b.once(ctx, goList); err != nil { // the first run indexes the standard library
 		return nil, err
 	}
@@ -112,7 +140,7 @@ func (b *bench) withoutStripe(ctx context.Context) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []line{{"A module without stripe-go", c[0].wall, c[1].wall, "s", "`go list -deps`", 1.5}}, nil
+	return []line{{"A module without stripe-go", c[0].cpu, c[1].cpu, "s", "`go list -deps`", 1.5}}, nil
 }
 
 func (b *bench) asVetTool(ctx context.Context) ([]line, error) {
@@ -123,7 +151,7 @@ func (b *bench) asVetTool(ctx context.Context) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []line{{"As a vet tool, first run, CPU time", c[0].cpu, c[1].cpu, "s", "`go vet`", 1.1}}, nil
+	return []line{{"As a vet tool, first run", c[0].cpu, c[1].cpu, "s", "`go vet`", 1.1}}, nil
 }
 
 func (b *bench) scale(ctx context.Context) ([]line, error) {
@@ -160,7 +188,7 @@ func (b *bench) vetScale(ctx context.Context) ([]line, error) {
 			return nil, err
 		}
 		name += ", vet tool"
-		facts := line{name + ", facts", c[1].kept - dependencies.kept, c[0].kept - dependencies.kept, "MB", peer, 0}
+		facts := line{name + ", facts", c[1].kept - dependencies.kept, c[0].kept - dependencies.kept, "MB", peer, 12}
 		return append(growth(name, peer, c), facts), nil
 	})
 }
@@ -190,7 +218,7 @@ func (b *bench) tenfold(ctx context.Context, compare func(dirs []string, name, p
 
 func growth(name, peer string, c []cost) []line {
 	return []line{
-		{name + ", time", c[1].wall, c[0].wall, "s", peer, 12},
+		{name + ", time", c[1].cpu, c[0].cpu, "s", peer, 12},
 		{name + ", memory", c[1].memory, c[0].memory, "MB", peer, 12},
 	}
 }

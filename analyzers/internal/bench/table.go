@@ -37,6 +37,9 @@ func fraction(ratio float64) string {
 }
 
 func rounded(x float64) string {
+	if math.IsNaN(x) {
+		return "–"
+	}
 	if x >= 100 {
 		return fmt.Sprintf("%.0f", x)
 	}
