@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/gob"
 	"fmt"
+	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/check"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
@@ -21,81 +22,137 @@ type run struct {
 	selected   func(file string) bool
 	usesStripe bool
 	problems   []string // why it is incomplete
+	notes      []string // what was not checked or has no effect, and cannot hide a finding in what was
+}
+
+// An outcome is the part of a run that the cache keeps.
+type outcome struct {
+	Program         *check.Program
+	Problems, Notes []string
+	Mistakes        []string // in the settings
 }
 
 func everyFile(string) bool { return true }
 
 // analyze loads and links the packages of a request. If nothing has changed
-// since a complete run, it takes the whole program from the cache.
+// since an earlier run, it takes the whole outcome from the cache.
+//
+// It prints the notes on the working tree. A base revision's are of no interest, and
+// nor is it a mistake that the settings do not fit one.
 func (c *command) analyze(ctx context.Context, cfg *config.Config, req load.Request) (*run, error) {
+	req.Tags = c.tags
+	req.Modules = cfg.Modules
+	req.Always = len(cfg.Functions["payment"]) > 0
+	req.Cache = cache.Default()
+	loaded, o, err := c.outcome(ctx, cfg, req)
+	if err != nil {
+		return nil, err
+	}
+
+	r := &run{
+		config:     cfg,
+		program:    o.Program,
+		selected:   loaded.Selected,
+		usesStripe: loaded.UsesStripe || req.Always,
+		problems:   o.Problems,
+		notes:      o.Notes,
+	}
+	for _, err := range loaded.Unlisted {
+		r.problems = append(r.problems, err.Error())
+	}
+	if len(loaded.LeftOut) > 0 && r.usesStripe {
+		r.notes = append(r.notes, loaded.DescribeLeftOut())
+	} else if len(loaded.LeftOut) > 0 {
+		r.problems = append(r.problems, loaded.DescribeLeftOut())
+	}
+	if req.Dir == c.dir {
+		r.problems = append(r.problems, o.Mistakes...)
+		r.notes = append(r.notes, c.notesOnFiles(cfg, loaded.Modules)...)
+		c.tell(r.notes)
+	}
+	return r, nil
+}
+
+// tell prints each note once, though -fix analyses several times.
+func (c *command) tell(notes []string) {
+	for _, note := range notes {
+		if !slices.Contains(c.told, note) {
+			c.told = append(c.told, note)
+			c.warn("%s", note)
+		}
+	}
+}
+
+func (c *command) outcome(ctx context.Context, cfg *config.Config, req load.Request) (*load.Result, *outcome, error) {
 	var status *progress
 	if isTerminal(c.stderr) {
 		status = startProgress(c.stderr, "listing packages")
 		defer status.stop()
 	}
-
-	schemaFiles, err := config.SchemaFiles(cfg, req.Dir)
+	files, err := config.SchemaFiles(cfg, req.Dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var program *check.Program
-	programKey := func(sources cache.Key) cache.Key {
-		return cache.NewHash().Strings("program", fmt.Sprintf("%q", cfg.Functions), schemaFiles.Stamp()).Keys(sources).Sum()
+	keyOf := func(sources cache.Key) cache.Key {
+		settings := fmt.Sprintf("%q %q %q", cfg.Functions, cfg.Modules, cfg.UnrestrictedKeys)
+		return cache.NewHash().Strings("outcome", settings, files.Stamp()).Keys(sources).Sum()
 	}
-	req.Tags = c.tags
-	req.Modules = cfg.Modules
-	req.Always = len(cfg.Functions["payment"]) > 0
-	req.Cache = cache.Default()
+	var o *outcome
 	req.Progress = func(done, total int) { status.show(fmt.Sprintf("read %d of %d packages", done, total)) }
 	req.Known = func(sources cache.Key) bool {
-		program = cachedProgram(req.Cache, programKey(sources))
-		return program != nil
+		o = recall(req.Cache, keyOf(sources))
+		return o != nil
 	}
 	loaded, err := load.Load(ctx, req)
-	if err != nil {
-		return nil, err
+	if err != nil || o != nil {
+		return loaded, o, err
 	}
 
-	r := &run{config: cfg, selected: loaded.Selected, usesStripe: loaded.UsesStripe || req.Always}
-	switch {
-	case program != nil:
-	case !r.usesStripe:
-		program = new(check.Program)
-	default:
-		status.show("following calls")
-		program = check.Link(ctx, cfg, loaded.Packages, schema.New(schemaFiles, loaded.Packages), true)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if req.Cache != nil && len(loaded.Skipped)+len(program.Problems) == 0 {
-			cacheProgram(req.Cache, programKey(loaded.Key), program)
-		}
+	status.show("following calls")
+	if o, err = outcomeOf(ctx, cfg, files, req.Dir, loaded); err != nil {
+		return nil, nil, err
 	}
-	r.program = program
-
-	for _, err := range loaded.Troubles() {
-		r.problems = append(r.problems, err.Error())
+	if loaded.Key != (cache.Key{}) {
+		remember(req.Cache, keyOf(loaded.Key), o)
 	}
-	for _, p := range program.Problems {
-		if p.File != "" {
-			p.Note = fmt.Sprintf("%s:%d: %s", report.Relative(req.Dir, p.File), p.Line, p.Note)
-		}
-		r.problems = append(r.problems, p.Note)
-	}
-	return r, nil
+	return loaded, o, nil
 }
 
-func cachedProgram(store *cache.Cache, key cache.Key) *check.Program {
+func outcomeOf(
+	ctx context.Context, cfg *config.Config, files *schema.Files, dir string, loaded *load.Result,
+) (*outcome, error) {
+	var programs []*check.Program
+	for _, source := range loaded.Programs {
+		program, err := link(ctx, cfg, files, source)
+		if err != nil {
+			return nil, err
+		}
+		programs = append(programs, program)
+	}
+	o := &outcome{Program: check.Merge(programs)}
+	o.Problems, o.Notes = loaded.Troubles(o.Program.Paying())
+	for _, p := range o.Program.Problems {
+		if p.File != "" {
+			p.Note = fmt.Sprintf("%s:%d: %s", report.Relative(dir, p.File), p.Line, p.Note)
+		}
+		o.Problems = append(o.Problems, p.Note)
+	}
+	mistakes, notes, err := checkSettings(ctx, cfg, loaded)
+	o.Mistakes, o.Notes = mistakes, append(o.Notes, notes...)
+	return o, err
+}
+
+func recall(store *cache.Cache, key cache.Key) *outcome {
 	data, ok := store.Get(key)
-	if p := new(check.Program); ok && gob.NewDecoder(bytes.NewReader(data)).Decode(p) == nil {
-		return p
+	if o := (&outcome{Program: new(check.Program)}); ok && gob.NewDecoder(bytes.NewReader(data)).Decode(o) == nil {
+		return o
 	}
 	return nil
 }
 
-func cacheProgram(store *cache.Cache, key cache.Key, p *check.Program) {
+func remember(store *cache.Cache, key cache.Key, o *outcome) {
 	var data bytes.Buffer
-	if gob.NewEncoder(&data).Encode(p) == nil {
+	if gob.NewEncoder(&data).Encode(o) == nil {
 		store.Put(key, data.Bytes())
 	}
 }

@@ -32,6 +32,7 @@ func Main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	c := &command{stdout: os.Stdout, stderr: os.Stderr}
+	exitSoonAfter(ctx, c)
 	os.Exit(c.run(ctx, os.Args[1:]))
 }
 
@@ -39,6 +40,7 @@ func Main() {
 type command struct {
 	options
 	stdout, stderr io.Writer
+	told           []string // the notes printed so far
 }
 
 func (c *command) run(ctx context.Context, args []string) int {

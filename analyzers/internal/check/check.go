@@ -15,14 +15,18 @@ import (
 type Checker struct {
 	// Suppressed counts the findings that directives have taken out so far.
 	Suppressed int
+	// Excluded counts those that the exclude setting has.
+	Excluded int
 
 	program   *Program
 	config    *config.Config
 	selection selection
-	generated map[string]bool
+	foreign   map[string]string    // for a file that is not the user's to edit, what it is
 	ignores   map[string][]*ignore // by file
 	ran       []string
 }
+
+const dependency = "a dependency"
 
 type ignore struct {
 	directive.Directive
@@ -32,15 +36,18 @@ type ignore struct {
 // New returns a Checker that reports on the files for which selected is true.
 func New(p *Program, c *config.Config, selected func(file string) bool) *Checker {
 	k := &Checker{
-		program:   p,
-		config:    c,
-		selection: newSelection(p.Flows, selected),
-		generated: map[string]bool{},
-		ignores:   map[string][]*ignore{},
+		program: p,
+		config:  c,
+		foreign: map[string]string{},
+		ignores: map[string][]*ignore{},
 	}
 	for _, file := range p.Generated {
-		k.generated[file] = true
+		k.foreign[file] = "generated code"
 	}
+	for _, file := range p.Borrowed {
+		k.foreign[file] = dependency
+	}
+	k.selection = newSelection(p.Flows, func(file string) bool { return k.foreign[file] != dependency && selected(file) })
 	for _, comment := range p.Directives {
 		if d, err := directive.Parse(comment); err == nil && d.Verb == directive.Ignore {
 			k.ignores[d.File] = append(k.ignores[d.File], &ignore{Directive: d})
@@ -53,6 +60,7 @@ func New(p *Program, c *config.Config, selected func(file string) bool) *Checker
 func (k *Checker) Run(r rule.Rule) []finding.Finding {
 	k.ran = append(k.ran, r.Name)
 	settings := settingsOf(k.config)
+	r = k.onEditableLines(r)
 
 	// A finding may stand for several Stripe calls. Taking paths out before they
 	// are merged keeps a directive on one call from hiding the others.
@@ -74,7 +82,9 @@ func (k *Checker) Run(r rule.Rule) []finding.Finding {
 	for _, f := range rule.Findings(r, open, settings) {
 		suppressed := k.suppress(r.Name, f.Position)
 		switch {
-		case !k.wanted(f):
+		case !k.concerns(f):
+		case config.Excluded(k.config, f.File):
+			k.Excluded++
 		case suppressed:
 			k.Suppressed++
 		default:
@@ -101,8 +111,11 @@ func (k *Checker) suppress(rule string, at finding.Position) bool {
 }
 
 func (k *Checker) wanted(f finding.Finding) bool {
-	return config.Reports(k.config, f.Severity) && !k.generated[f.File] &&
-		!config.Excluded(k.config, f.File) && k.selection.holds(f)
+	return k.concerns(f) && !config.Excluded(k.config, f.File)
+}
+
+func (k *Checker) concerns(f finding.Finding) bool {
+	return config.Reports(k.config, f.Severity) && k.selection.holds(f)
 }
 
 // Flows returns the flows that pass through a selected file.

@@ -59,7 +59,7 @@ func (k *Checker) aboutDirectives(severity finding.Severity, complain func(diges
 			Message:      message,
 			Fingerprints: []finding.Fingerprint{{ID: hex.EncodeToString(sum[:8]), Subject: subject, Severity: severity}},
 		}
-		if k.wanted(f) {
+		if k.wanted(f) && k.foreign[f.File] == "" {
 			all = append(all, f)
 		}
 	}

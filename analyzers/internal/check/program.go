@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
 	"github.com/chargeonce/chargeonce/analyzers/internal/directive"
@@ -15,6 +16,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/link"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/sdk"
 )
 
 // A Program is all that is kept of some linked packages. It is plain data, and
@@ -24,7 +26,41 @@ type Program struct {
 	Directives []digest.Directive
 	Files      [][]string     // for each package, those with code or directives
 	Generated  []string       // files
+	Borrowed   []string       // the files of dependencies
 	Problems   []finding.Step // the bounds that were hit, and faults, which have no position
+
+	// Wanted holds the import paths of the libraries whose code would settle a flow:
+	// those that the catalog lacks, and that are handed paying code or enclose it.
+	Wanted []string
+}
+
+// Merge returns the sum of programs that were linked apart.
+func Merge(programs []*Program) *Program {
+	if len(programs) == 0 {
+		return new(Program)
+	}
+	sum := *programs[0]
+	for _, p := range programs[1:] {
+		sum.Flows = slices.Concat(sum.Flows, p.Flows)
+		sum.Directives = slices.Concat(sum.Directives, p.Directives)
+		sum.Files = slices.Concat(sum.Files, p.Files)
+		sum.Generated = slices.Concat(sum.Generated, p.Generated)
+		sum.Borrowed = slices.Concat(sum.Borrowed, p.Borrowed)
+		sum.Problems = slices.Concat(sum.Problems, p.Problems)
+	}
+	return &sum
+}
+
+// Paying returns the files that the flows of p pass through, sorted.
+func (p *Program) Paying() []string {
+	files := map[string]bool{}
+	for _, flow := range p.Flows {
+		files[flow.Call.File] = true
+		for _, step := range flow.Route {
+			files[step.File] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(files))
 }
 
 // Describe returns the program that pkgs make, without its paths.
@@ -32,6 +68,10 @@ func Describe(pkgs ...*digest.Package) *Program {
 	p := new(Program)
 	for _, pkg := range pkgs {
 		p.Directives = append(p.Directives, pkg.Directives...)
+		if pkg.Dependency {
+			p.Borrowed = append(p.Borrowed, Files(pkg)...)
+			continue
+		}
 		p.Files = append(p.Files, Files(pkg))
 		p.Generated = append(p.Generated, pkg.Generated...)
 	}
@@ -79,8 +119,8 @@ func Link(ctx context.Context, c *config.Config, pkgs []*digest.Package, tables 
 	return p
 }
 
-// Pays reports whether pkg mentions stripe-go or a declared payment. There is
-// nothing to find in a set of packages of which none does.
+// Pays reports whether pkg mentions stripe-go, Stripe's address or a declared payment.
+// There is nothing to find in a set of packages of which none does.
 func Pays(c *config.Config, pkg *digest.Package) bool {
 	declaresPayment := func(d declaration) bool { return d.kind == "payment" }
 	if slices.ContainsFunc(declarations(new(config.Config), pkg.Directives), declaresPayment) {
@@ -88,7 +128,7 @@ func Pays(c *config.Config, pkg *digest.Package) bool {
 	}
 	payments := c.Functions["payment"]
 	return slices.ContainsFunc(pkg.Strings, func(s string) bool {
-		return catalog.IsStripe(digest.Symbol(s).Package()) || slices.Contains(payments, s)
+		return catalog.IsStripe(digest.Symbol(s).Package()) || strings.Contains(s, sdk.Host) || slices.Contains(payments, s)
 	})
 }
 

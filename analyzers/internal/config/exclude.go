@@ -1,7 +1,10 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -49,4 +52,32 @@ func checkPattern(pattern string) error {
 		}
 	}
 	return nil
+}
+
+// IdleExcludes returns the patterns of Exclude that match no file or folder.
+func IdleExcludes(c *Config) []string {
+	return slices.DeleteFunc(slices.Clone(c.Exclude), func(pattern string) bool {
+		return matchesBelow(cmp.Or(c.Dir, "."), segments(pattern))
+	})
+}
+
+// matchesBelow reads only the folders that the pattern can lead into.
+func matchesBelow(dir string, pattern []string) bool {
+	switch {
+	case len(pattern) == 0:
+		return true
+	case pattern[0] == "..":
+		return matchesBelow(filepath.Join(dir, ".."), pattern[1:])
+	case pattern[0] == "**" && matchesBelow(dir, pattern[1:]):
+		return true
+	}
+	entries, _ := os.ReadDir(dir) // a file has none
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		name := filepath.Join(dir, entry.Name())
+		if pattern[0] == "**" {
+			return entry.IsDir() && entry.Name() != ".git" && matchesBelow(name, pattern)
+		}
+		matched, _ := path.Match(pattern[0], entry.Name())
+		return matched && matchesBelow(name, pattern[1:])
+	})
 }

@@ -35,6 +35,7 @@ type Directive struct {
 // how to mend it.
 func Parse(comment digest.Directive) (Directive, error) {
 	verb, rest := cutWord(comment.Text)
+	verb = strings.ToLower(verb)
 	d := Directive{Directive: comment, Verb: verb}
 	var err error
 	switch {

@@ -74,8 +74,8 @@ func digests(tb testing.TB, dir string) []*digest.Package {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	if troubles := loaded.Troubles(); len(troubles) > 0 {
-		tb.Fatalf("%d packages were not loaded, among them: %v", len(loaded.Skipped), troubles[0])
+	if problems, notes := loaded.Troubles(nil); len(problems)+len(notes) > 0 {
+		tb.Fatalf("not everything was loaded: %q %q", problems, notes)
 	}
 	return loaded.Packages
 }

@@ -23,13 +23,22 @@ func (p *Package) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary is the inverse of MarshalBinary. Empty lists come back nil.
 func (p *Package) UnmarshalBinary(data []byte) error {
-	*p = Package{}
-	d := decoder{data: data}
+	decoded, err := Decode(data, func(s string) string { return s })
+	if err == nil {
+		*p = *decoded
+	}
+	return err
+}
+
+// Decode is UnmarshalBinary, but passes each distinct string through rename.
+func Decode(data []byte, rename func(string) string) (*Package, error) {
+	p := new(Package)
+	d := decoder{data: data, rename: rename}
 	d.value(reflect.ValueOf(p).Elem())
 	if d.damaged || len(d.data) > 0 {
-		return errors.New("damaged digest")
+		return nil, errors.New("damaged digest")
 	}
-	return nil
+	return p, nil
 }
 
 type encoder struct {
@@ -107,6 +116,7 @@ func (e *encoder) instrs(list []Instr) {
 type decoder struct {
 	data    []byte
 	seen    []string
+	rename  func(string) string
 	damaged bool
 }
 
@@ -143,7 +153,7 @@ func (d *decoder) string() string {
 		return d.seen[number-1]
 	}
 	n := d.length()
-	s := string(d.data[:n])
+	s := d.rename(string(d.data[:n]))
 	d.data, d.seen = d.data[n:], append(d.seen, s)
 	return s
 }

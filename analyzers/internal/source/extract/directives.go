@@ -4,23 +4,46 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
-const directivePrefix = "//chargeonce:"
+// directiveStart also matches the spellings that a hand or gofmt slips into.
+var directiveStart = regexp.MustCompile(`^/[/*]\s*(?i:chargeonce)\s*:`)
+
+// directiveText returns what follows the prefix of a directive, in any spelling. A
+// sentence that only starts with the tool's name and a colon is no directive.
+func directiveText(comment string) (string, bool) {
+	prefix := directiveStart.FindString(comment)
+	if prefix == "" {
+		return "", false
+	}
+	rest := comment[len(prefix):]
+	if prefix[1] == '*' {
+		rest = strings.TrimSuffix(rest, "*/")
+	}
+	words := strings.Fields(rest)
+	if prefix != "//chargeonce:" {
+		isSentence := len(words) > 1 && !strings.HasPrefix(rest, words[0]) && !strings.EqualFold(words[0], "ignore")
+		if len(words) == 0 || isSentence {
+			return "", false
+		}
+	}
+	return strings.TrimSpace(rest), true
+}
 
 // directives records the file's //chargeonce: comments, uninterpreted.
 func (x *extractor) directives(file *ast.File, info *types.Info) {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
-			text, ok := strings.CutPrefix(comment.Text, directivePrefix)
+			text, ok := directiveText(comment.Text)
 			if !ok {
 				continue
 			}
 			at := x.fset.Position(comment.Pos())
-			d := digest.Directive{Text: strings.TrimSpace(text), File: at.Filename, Line: at.Line, Column: at.Column}
+			d := digest.Directive{Text: text, File: at.Filename, Line: at.Line, Column: at.Column}
 			if name, decl := documented(file, group); decl != nil {
 				d.First, d.Last = x.line(decl.Pos()), x.line(decl.End())
 				if obj, ok := info.Defs[name].(*types.Func); ok {

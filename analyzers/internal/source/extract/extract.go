@@ -54,7 +54,7 @@ func Package(fset *token.FileSet, pkg *types.Package, info *types.Info, files []
 		x.function(init, digest.NewSymbol(pkg.Path(), "", "init"), nil)
 	}
 	for _, file := range files {
-		if ast.IsGenerated(file) {
+		if x.isGenerated(file) {
 			x.out.Generated = append(x.out.Generated, fset.Position(file.Package).Filename)
 		}
 		for _, decl := range file.Decls {

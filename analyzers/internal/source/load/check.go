@@ -1,12 +1,16 @@
 package load
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"go/ast"
-	"go/constant"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"go/types"
+	"slices"
+	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/extract"
@@ -15,25 +19,46 @@ import (
 // An Extractor has the form of extract.Package.
 type Extractor = func(*token.FileSet, *types.Package, *types.Info, []*ast.File) *digest.Package
 
-// digest type-checks the root p in full and returns its encoded digest. Nothing
-// else of the work outlives the call.
-func (u *universe) digest(p *pkg, digestOf Extractor) (data []byte, err error) {
+// A reading is what comes of type-checking one package in full.
+type reading struct {
+	data  []byte // the encoded digest of all that is sound, or nil if nothing is
+	fault error  // the first error that is the package's own
+	hole  error  // its first use of an import's faulty declaration
+	cgo   []*pkg // the packages whose translation by cgo may fill the holes
+}
+
+// A checker holds the syntax and types of one package, which die with it.
+type checker struct {
+	reading
+	fset   *token.FileSet
+	files  []*ast.File
+	faults []token.Pos
+	errors []types.Error
+}
+
+// read type-checks the root p, and digests as much of it as is sound.
+func (u *universe) read(p *pkg, digestOf Extractor) reading {
+	// Positions in imports are those of excerpts, which vary with the other roots.
+	// In a file set that starts where theirs ends, they lead nowhere.
+	c := &checker{fset: token.NewFileSet()}
+	c.fset.AddFile("", u.fset.Base(), 0)
+	if err := c.run(u, p, digestOf); err != nil {
+		c.fault, c.cgo = errors.Join(c.fault, err), nil
+	}
+	return c.reading
+}
+
+func (c *checker) run(u *universe, p *pkg, digestOf Extractor) (err error) {
 	defer recoverAs(&err)
 	sources, err := p.read()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	// Positions in imports are those of excerpts, which vary with the other roots.
-	// In a file set that starts where theirs ends, they lead nowhere.
-	fset := token.NewFileSet()
-	fset.AddFile("", u.fset.Base(), 0)
-	files := make([]*ast.File, len(sources))
-	for i, s := range sources {
-		files[i], err = parser.ParseFile(fset, s.name, s.text, parser.ParseComments|parser.SkipObjectResolution)
-		if err != nil {
-			return nil, err
-		}
-		extract.TrimTables(files[i])
+	for _, s := range sources {
+		c.parse(p, s)
+	}
+	if len(c.files) == 0 {
+		return errors.New("no file can be parsed")
 	}
 	info := &types.Info{
 		Types:        map[ast.Expr]types.TypeAndValue{},
@@ -45,61 +70,105 @@ func (u *universe) digest(p *pkg, digestOf Extractor) (data []byte, err error) {
 		Selections:   map[*ast.SelectorExpr]*types.Selection{},
 		FileVersions: map[*ast.File]string{},
 	}
-	config := &types.Config{Importer: importer{u, p}, Sizes: u.sizes, GoVersion: p.language()}
-	checked, err := config.Check(p.ImportPath, fset, files, info)
-	if err != nil {
-		return nil, err
+	config := &types.Config{
+		Importer:    importer{u, p},
+		Sizes:       u.sizes,
+		GoVersion:   p.language(),
+		FakeImportC: true,
+		Error:       c.typeError,
 	}
-	if id := firstInvalidUse(checked, info); id != nil {
-		return nil, fmt.Errorf("%s: the declaration of %s in %s does not type-check",
-			fset.Position(id.Pos()), id.Name, info.Uses[id].Pkg().Path())
+	checked, _ := config.Check(p.ImportPath, c.fset, c.files, info)
+	c.findHoles(u, p, checked, info)
+
+	var broken []digest.Symbol
+	if c.fault != nil || c.hole != nil {
+		broken = extract.SetAside(info, c.files, c.faults)
 	}
-	return digestOf(fset, checked, info, files).MarshalBinary()
+	d := digestOf(c.fset, checked, info, c.files)
+	d.Broken = slices.DeleteFunc(broken, func(s digest.Symbol) bool { // a method may be declared twice
+		return slices.ContainsFunc(d.Funcs, func(fn *digest.Func) bool { return fn.Symbol == s })
+	})
+	c.data, err = d.MarshalBinary()
+	return err
 }
 
-// firstInvalidUse finds a use of an import's faulty declaration. The type
-// checker passes over it in silence, and leaves holes in info.
-func firstInvalidUse(checked *types.Package, info *types.Info) *ast.Ident {
+func (c *checker) parse(p *pkg, s source) {
+	const mode = parser.ParseComments | parser.SkipObjectResolution
+	file, err := parser.ParseFile(c.fset, s.name, s.text, mode)
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		c.fault = cmp.Or[error](c.fault, list[0])
+		text, emptied := mend(s.text)
+		if file, err = parser.ParseFile(c.fset, s.name, text, mode); err != nil {
+			return
+		}
+		for _, offset := range emptied {
+			c.faults = append(c.faults, file.FileStart+token.Pos(offset))
+		}
+	}
+	if file.Name.Name == p.Name { // go list has reported any other
+		extract.TrimTables(file)
+		c.files = append(c.files, file)
+	}
+}
+
+func (c *checker) typeError(err error) {
+	e, _ := errors.AsType[types.Error](err)
+	isUnused := e.Soft && strings.Contains(e.Msg, "not used") // which stops a build, but leaves the meaning plain
+	isContinuation := strings.HasPrefix(e.Msg, "\t")          // which points at the other, sound declaration
+	if !isUnused && !isContinuation {
+		c.errors, c.faults = append(c.errors, e), append(c.faults, e.Pos)
+	}
+}
+
+// findHoles looks for uses of C and of the faulty declarations of imports. The type
+// checker passes over both in silence.
+func (c *checker) findHoles(u *universe, p *pkg, checked *types.Package, info *types.Info) {
 	var first *ast.Ident
+	faulty := map[*types.Package]bool{}
 	for id, object := range info.Uses {
-		if object.Pkg() == checked || object.Pkg() == nil || first != nil && first.Pos() < id.Pos() {
-			continue
-		}
-		switch object := object.(type) {
-		case *types.Builtin: // has no type
-		case *types.Const:
-			if object.Val().Kind() == constant.Unknown {
-				first = id
-			}
-		default:
-			if invalid(object.Type()) {
+		if from := object.Pkg(); from != checked && from != nil && extract.IsFaulty(object) {
+			faulty[from] = true
+			if first == nil || id.Pos() < first.Pos() {
 				first = id
 			}
 		}
 	}
-	return first
+	if first != nil {
+		c.hole = fmt.Errorf("%s: the declaration of %s in %s does not type-check",
+			c.fset.Position(first.Pos()), first.Name, info.Uses[first].Pkg().Path())
+	}
+	if p.usesCgo() {
+		c.hole, c.cgo = cmp.Or(c.hole, errors.New("it uses C")), []*pkg{p}
+	}
+	c.cgo = append(c.cgo, u.cgoBehind(faulty)...)
+	for _, e := range c.errors {
+		if c.fault == nil && (c.hole == nil || !c.mayFollowFromHole(e, info)) {
+			c.fault = e
+		}
+	}
+	if c.fault != nil { // it would not build even so, and the C compiler can take a minute
+		c.cgo = nil
+	}
 }
 
-// invalid reports whether t is made from an invalid type. Fields and methods do
-// not count, since each is judged where it is used.
-func invalid(t types.Type) bool {
-	switch t := types.Unalias(t).(type) {
-	case *types.Basic:
-		return t.Kind() == types.Invalid
-	case *types.Named:
-		return t.Underlying() == types.Typ[types.Invalid]
-	case *types.Signature:
-		return invalid(t.Params()) || invalid(t.Results())
-	case *types.Tuple:
-		for v := range t.Variables() {
-			if invalid(v.Type()) {
-				return true
+// mayFollowFromHole reports whether an error is in a declaration that uses something
+// invalid, as when a number is added to a value whose type comes from C.
+func (c *checker) mayFollowFromHole(e types.Error, info *types.Info) bool {
+	if strings.HasPrefix(e.Msg, "undefined: ") {
+		return false
+	}
+	for _, file := range c.files {
+		for _, decl := range file.Decls {
+			if e.Pos < decl.Pos() || e.Pos >= decl.End() {
+				continue
+			}
+			for node := range ast.Preorder(decl) {
+				id, _ := node.(*ast.Ident)
+				if object := info.Uses[id]; object != nil && (object.Name() == "C" || extract.IsFaulty(object)) {
+					return true
+				}
 			}
 		}
-	case *types.Map:
-		return invalid(t.Key()) || invalid(t.Elem())
-	case interface{ Elem() types.Type }:
-		return invalid(t.Elem())
 	}
 	return false
 }

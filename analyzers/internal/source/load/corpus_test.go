@@ -153,14 +153,15 @@ func compareWithFullLoad(t *testing.T, dir string, patterns ...string) {
 	}
 
 	req := Request{Dir: dir, Patterns: patterns, Env: []string{noCgo}, Always: true, Extract: extractWithStack}
-	g, err := listGraph(t.Context(), req)
-	must(t, err)
-	for _, p := range g.all {
+	r, err := list(t.Context(), req)
+	if r == nil { // it is no fault here that the patterns match only dependencies
+		t.Fatal(err)
+	}
+	for _, p := range r.graphs[0].all {
 		p.own = slices.ContainsFunc(loaded, func(l *packages.Package) bool { return l.PkgPath == p.ImportPath })
 	}
-	r, err := g.load(t.Context(), req)
-	must(t, err)
-	for _, trouble := range r.Troubles() {
+	must(t, r.load(t.Context(), req))
+	for _, trouble := range troublesOf(r) {
 		t.Error(trouble)
 	}
 	if len(r.Packages) != len(loaded) {
@@ -174,8 +175,8 @@ func compareWithFullLoad(t *testing.T, dir string, patterns ...string) {
 		}
 		data, err := extract.Package(own, l.Types, l.TypesInfo, l.Syntax).MarshalBinary()
 		must(t, err)
-		want, err := decode(data)
-		must(t, err)
+		want := new(digest.Package)
+		must(t, want.UnmarshalBinary(data))
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s has another digest when its imports are loaded in full%s", got.Path, firstDifference(got.Strings, want.Strings))
 		}

@@ -7,6 +7,8 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
+	"slices"
 	"sync"
 )
 
@@ -25,13 +27,15 @@ type declared struct {
 	uses  []*pkg
 	types *types.Package
 	err   error // why types is nil
+
+	hasErrors bool // some of what is asked for does not type-check
 }
 
-// declare returns the universe for roots. Names are asked for from importers
-// down to imports, and then checked from imports up.
-func (g *graph) declare(ctx context.Context, roots []*pkg) (*universe, error) {
+// declare returns the universe for roots, and for any names that are wanted besides.
+// Names are asked for from importers down to imports, and then checked from imports up.
+func (g *graph) declare(ctx context.Context, roots []*pkg, wanted needs) (*universe, error) {
 	u := &universe{fset: token.NewFileSet(), sizes: types.SizesFor("gc", g.GOARCH), packages: map[*pkg]*declared{}}
-	all := reach(roots...)
+	all := reach(slices.AppendSeq(slices.Clone(roots), maps.Keys(wanted))...)
 	importers := map[*pkg][]*pkg{}
 	for _, p := range all {
 		u.packages[p] = new(declared)
@@ -45,7 +49,6 @@ func (g *graph) declare(ctx context.Context, roots []*pkg) (*universe, error) {
 	}
 
 	var mu sync.Mutex
-	wanted := needs{}
 	ask := func(more needs) {
 		mu.Lock()
 		defer mu.Unlock()
@@ -123,7 +126,7 @@ func (u *universe) check(p *pkg) {
 		Sizes:            u.sizes,
 		IgnoreFuncBodies: true,
 		FakeImportC:      true,
-		Error:            func(error) {}, // carry on, and leave what is wrong invalid
+		Error:            func(error) { d.hasErrors = true }, // carry on, and leave what is wrong invalid
 	}
 	checked := types.NewPackage(p.ImportPath, p.Name)
 	_ = types.NewChecker(config, u.fset, checked, nil).Files(d.files)
@@ -140,6 +143,9 @@ func (i importer) Import(path string) (*types.Package, error) {
 	q := i.from.resolve(path)
 	if q == nil {
 		return nil, fmt.Errorf("go list did not find %s", path)
+	}
+	if q.missing() {
+		return nil, q.err
 	}
 	return i.packages[q].types, i.packages[q].err
 }

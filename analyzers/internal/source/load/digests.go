@@ -1,107 +1,158 @@
 package load
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
-// An outcome is the digest of a package, or why it has none.
-type outcome struct {
-	digest *digest.Package
-	err    error
-}
-
-// A digester finds the outcome of each of the user's packages.
+// A digester gives packages their digests.
 type digester struct {
-	*graph
-	req      Request
-	outcomes map[*pkg]*outcome
-	digested int
+	req         Request
+	done, total int
+	cgoFailed   bool
 }
 
-// digestAll takes what it can from the cache and type-checks the rest: first
-// without running cgo, and then with it where that might help.
-func (g *graph) digestAll(ctx context.Context, req Request, own []*pkg) (map[*pkg]*outcome, error) {
-	d := &digester{graph: g, req: req, outcomes: map[*pkg]*outcome{}}
-	for _, p := range own {
-		d.outcomes[p] = new(outcome)
+// digest takes what it can from the cache and type-checks the rest: first without
+// running cgo, and then with it where that might help.
+func (d *digester) digest(ctx context.Context, g *graph, packages []*pkg) error {
+	recall := job{do: func(p *pkg) { d.recall(g, p) }, done: d.count}
+	if err := recall.run(ctx, packages); err != nil {
+		return err
 	}
-	pending := func(p *pkg) bool { return d.outcomes[p].digest == nil && p.obstacle() == nil }
-
-	if err := (job{do: d.recall, done: d.count}).run(ctx, filter(own, pending)); err != nil {
-		return nil, err
-	}
-	if err := d.extract(ctx, filter(own, func(p *pkg) bool { return pending(p) && !p.usesCgo() })); err != nil {
-		return nil, err
-	}
-	if retry := filter(own, func(p *pkg) bool { return pending(p) && p.reachesCgo() }); len(retry) > 0 {
-		g.runCgo(ctx, retry)
-		if err := d.extract(ctx, filter(retry, pending)); err != nil {
-			return nil, err
-		}
-	}
-	return d.outcomes, nil
-}
-
-func (d *digester) recall(p *pkg) {
-	if data, ok := d.req.Cache.Get(p.key); ok {
-		d.outcomes[p].digest, _ = decode(data) // damage is a miss
-	}
-}
-
-func (d *digester) extract(ctx context.Context, roots []*pkg) error {
-	u, err := d.declare(ctx, roots)
+	waiting, err := d.extract(ctx, g, filter(packages, func(p *pkg) bool { return p.digest == nil }), true)
 	if err != nil {
 		return err
 	}
+
+	failures := map[*pkg]error{}
+	var again []*pkg
+	for _, p := range filter(packages, func(p *pkg) bool { return waiting[p] != nil }) {
+		r := *waiting[p]
+		slices.SortFunc(r.cgo, func(a, b *pkg) int { return cmp.Compare(a.ImportPath, b.ImportPath) })
+		for _, q := range r.cgo {
+			if _, tried := failures[q]; !tried { // one at a time, so that a failure stops no other
+				failures[q] = g.runCgo(ctx, q)
+			}
+			r.fault = cmp.Or(r.fault, failures[q])
+		}
+		if r.fault == nil {
+			again = append(again, p)
+			continue
+		}
+		d.cgoFailed = true
+		g.accept(p, entry{p.Dir, p.explain(r), r.data})
+		d.count(p)
+	}
+	_, err = d.extract(ctx, g, again, false)
+	for _, p := range packages {
+		if err == nil { // after a cancellation, they may still be in use
+			p.sources = nil
+		}
+	}
+	return err
+}
+
+// extract type-checks roots. If mayWait is set, it returns the readings of those that
+// cgo may improve, and gives them no digest yet.
+func (d *digester) extract(ctx context.Context, g *graph, roots []*pkg, mayWait bool) (map[*pkg]*reading, error) {
+	u, err := g.declare(ctx, roots, needs{})
+	if err != nil {
+		return nil, err
+	}
 	// Largest first, so that the processors finish together.
 	slices.SortStableFunc(roots, func(p, q *pkg) int { return cmp.Compare(q.size(), p.size()) })
-	return job{
+	var mu sync.Mutex
+	waiting := map[*pkg]*reading{}
+	err = job{
 		do: func(p *pkg) {
-			o := d.outcomes[p]
-			data, err := u.digest(p, d.req.Extract)
-			if err != nil {
-				o.err = d.cause(p, err)
+			r := u.read(p, d.req.Extract)
+			if mayWait && (p.own || p.library) && len(r.cgo) > 0 {
+				mu.Lock()
+				defer mu.Unlock()
+				waiting[p] = &r
 				return
 			}
-			d.req.Cache.Put(p.key, data)
-			// Decoding gives just what the cache would, and packs it tight.
-			o.digest, o.err = decode(data)
+			e := entry{p.Dir, p.explain(r), r.data}
+			d.req.Cache.Put(p.key, e.encode())
+			g.accept(p, e) // decoding gives just what the cache would, and packs it tight
 		},
 		done: d.count,
 	}.run(ctx, roots)
+	if err != nil {
+		return nil, err
+	}
+	return waiting, nil
+}
+
+func (d *digester) recall(g *graph, p *pkg) {
+	data, _ := d.req.Cache.Get(p.key)
+	if parts := bytes.SplitN(data, []byte{0}, 3); len(parts) == 3 {
+		g.accept(p, entry{string(parts[0]), string(parts[1]), parts[2]})
+	}
 }
 
 func (d *digester) count(p *pkg) {
-	if d.outcomes[p].digest != nil && d.req.Progress != nil {
-		d.digested++
-		d.req.Progress(d.digested, len(d.outcomes))
+	if p.digest != nil && d.req.Progress != nil {
+		d.done++
+		d.req.Progress(d.done, d.total)
 	}
 }
 
-// cause words the failure of p as one line, naming files as the go command would.
-func (d *digester) cause(p *pkg, err error) error {
-	// What is absent further down is the likelier cause, and must be cured anyway.
-	for _, q := range reach(p) {
-		if q.missing() || q.usesCgo() && q.err != nil {
-			return q.err
+// An entry is what the cache keeps of a package.
+type entry struct {
+	dir   string // where the package was
+	cause string // why some or all of it is not in the digest
+	data  []byte
+}
+
+func (e entry) encode() []byte {
+	return slices.Concat([]byte(e.dir+"\x00"+strings.ReplaceAll(e.cause, "\x00", " ")+"\x00"), e.data)
+}
+
+// accept gives p the digest in e, which may have been made from a copy of p in
+// another folder.
+func (g *graph) accept(p *pkg, e entry) {
+	moved := map[string]string{}
+	if e.dir != p.Dir {
+		for _, name := range p.names {
+			moved[filepath.Join(e.dir, filepath.Base(name))] = name
 		}
 	}
-	return errors.New(oneLine(strings.TrimPrefix(err.Error(), d.dir+string(filepath.Separator))))
+	unfork := g.forks.Renamer()
+	d, err := digest.Decode(e.data, func(s string) string { return cmp.Or(moved[s], unfork(s)) })
+	if err != nil {
+		d = &digest.Package{Path: p.ImportPath, Main: p.Name == "main", Strings: []string{""}, Missing: true}
+		for _, q := range p.imports {
+			d.Imports = append(d.Imports, unfork(q.ImportPath))
+		}
+		slices.Sort(d.Imports)
+		e.cause = cmp.Or(e.cause, err.Error())
+	}
+	d.Dependency = !p.own
+	p.digest, p.cause = d, strings.ReplaceAll(e.cause, e.dir, p.Dir)
 }
 
-func decode(data []byte) (*digest.Package, error) {
-	p := new(digest.Package)
-	if err := p.UnmarshalBinary(data); err != nil {
-		return nil, err
+// explain words, as one line, why the reading of p is not whole. It is "" if it is.
+func (p *pkg) explain(r reading) string {
+	cause := cmp.Or(p.obstacle(), r.fault)
+	if cause == nil && r.hole != nil {
+		cause = r.hole
+		// What is absent further down is the likelier cause, and must be cured anyway.
+		if missing := filter(reach(p), (*pkg).missing); len(missing) > 0 {
+			cause = missing[0].err
+		}
 	}
-	return p, nil
+	if cause == nil {
+		return ""
+	}
+	return oneLine(cause.Error())
 }
 
 func (p *pkg) size() int {

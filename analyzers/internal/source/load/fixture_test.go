@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -76,14 +77,25 @@ func expect(t *testing.T, r *Result, digested string, troubles ...string) {
 	t.Helper()
 	var paths []string
 	for _, p := range r.Packages {
-		paths = append(paths, p.Path)
+		if !p.Missing {
+			paths = append(paths, p.Path)
+		}
 	}
 	if got := strings.Join(paths, " "); got != digested {
 		t.Errorf("digested %q, want %q", got, digested)
 	}
-	if !slices.EqualFunc(r.Troubles(), troubles, says) {
-		t.Errorf("troubles are %q\nwant %q", r.Troubles(), troubles)
+	if !slices.EqualFunc(troublesOf(r), troubles, says) {
+		t.Errorf("troubles are %q\nwant %q", troublesOf(r), troubles)
 	}
+}
+
+// troublesOf returns the problems of r and then its notes.
+func troublesOf(r *Result) []error {
+	var all []error
+	for _, line := range slices.Concat(r.Troubles(nil)) {
+		all = append(all, errors.New(line))
+	}
+	return all
 }
 
 // says reports whether err is one line that holds the parts of text, which are
@@ -110,6 +122,6 @@ func place(t *testing.T, r *Result, symbol digest.Symbol) token.Position {
 			}
 		}
 	}
-	t.Fatalf("no digest holds %s; troubles: %v", symbol, r.Troubles())
+	t.Fatalf("no digest holds %s; troubles: %v", symbol, troublesOf(r))
 	return token.Position{}
 }

@@ -48,17 +48,6 @@ func ask[T any](ctx context.Context, g goCommand, args ...string) ([]T, error) {
 	return values, nil
 }
 
-// list runs go list. Naming the fields spares it much work, and keeps it from
-// looking for embedded files, which need not exist.
-func (g goCommand) list(ctx context.Context, fields string, patterns []string, flags ...string) ([]*listed, error) {
-	// Profile-guided builds would list a package once for each main package.
-	args := append([]string{"list", "-json=" + fields, "-pgo=off", "-buildvcs=false"}, flags...)
-	if g.tags != "" {
-		args = append(args, "-tags="+g.tags)
-	}
-	return ask[*listed](ctx, g, append(append(args, "--"), patterns...)...)
-}
-
 // complaint returns what a failed go command said, less its progress notes.
 func complaint(stderr string, exit error) string {
 	var said []string

@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/cache"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/sdk"
 )
 
 // listed is what go list says of a package.
@@ -38,48 +39,55 @@ type module struct {
 type pkg struct {
 	*listed
 	own, selected bool
+	stripe        bool     // it belongs to stripe-go or a fork
+	library       bool     // it is a dependency that uses Stripe, or that one of its module relies on
 	imports       []*pkg   // less any that would close a cycle
 	names         []string // of its Go files, absolute
-	err           error    // why it does not load
+	translated    bool     // those are cgo's output
+	err           error    // what go list found wrong with it
 
 	sources      []source  // once read
 	key, surface cache.Key // of its digest, and of what importers can see of it
+
+	digest *digest.Package
+	cause  string // why some or all of it is not in the digest
 }
 
-// A graph holds the packages of the main modules and all that they import.
+// A graph holds the packages of a workspace's modules and all that they import.
 type graph struct {
 	*workspace
-	all    []*pkg // each after its imports
-	byPath map[string]*pkg
+	all        []*pkg // each after its imports
+	byPath     map[string]*pkg
+	forks      sdk.Forks
+	usesStripe bool
 }
 
-func listGraph(ctx context.Context, req Request) (*graph, error) {
-	w, err := findWorkspace(ctx, req)
+func (l *listing) graph(ctx context.Context, ownModules []string) (*graph, error) {
+	wanted, err := l.expandAll(l.patterns)
 	if err != nil {
 		return nil, err
 	}
-	wanted, err := w.expandAll(req.Patterns)
-	if err != nil {
-		return nil, err
-	}
-	all := slices.Concat(wanted, w.everything())
+	all := slices.Concat(wanted, l.everything())
 	slices.Sort(all)
-	packages, err := w.list(ctx, listedFields, slices.Compact(all), "-e", "-deps")
+	packages, err := l.listAround(ctx, slices.Compact(all))
 	if err != nil {
 		return nil, err
 	}
 
-	g := &graph{workspace: w, byPath: map[string]*pkg{}}
-	for _, l := range packages {
-		p := &pkg{listed: l, err: l.err(), own: l.isOwn(req.Modules)}
-		p.selected = l.matches(wanted)
-		for _, name := range slices.Concat(l.GoFiles, l.CgoFiles) {
-			p.names = append(p.names, filepath.Join(l.Dir, name))
+	g := &graph{workspace: l.workspace, byPath: map[string]*pkg{}}
+	for _, one := range packages {
+		p := &pkg{listed: one, err: one.err(g.dir), selected: one.matches(wanted)}
+		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
+			p.names = append(p.names, filepath.Join(p.Dir, name))
 		}
-		g.link(p, l.Imports)
-		g.all, g.byPath[l.ImportPath] = append(g.all, p), p
+		if p.missing() {
+			p.err = cmp.Or(g.whyAbsent(p.ImportPath), p.err)
+		}
+		g.link(p, p.Imports)
+		g.all, g.byPath[p.ImportPath] = append(g.all, p), p
 	}
 	g.shareCauses()
+	g.classify(ownModules)
 	return g, nil
 }
 
@@ -113,14 +121,10 @@ func (l *listed) matches(patterns []string) bool {
 	return slices.ContainsFunc(l.Match, func(m string) bool { return slices.Contains(patterns, m) })
 }
 
-func (l *listed) isStripe() bool { return catalog.IsStripe(l.ImportPath) }
-
-func (l *listed) isOwn(modules []string) bool {
+// isLocal reports whether l is in a main module, or in one that a folder replaces.
+func (l *listed) isLocal() bool {
 	m := l.Module
-	if m == nil || l.isStripe() {
-		return false
-	}
-	return m.Main || m.Replace != nil && m.Replace.Version == "" || slices.Contains(modules, m.Path)
+	return m != nil && (m.Main || m.Replace != nil && m.Replace.Version == "")
 }
 
 // language returns the version of Go that l is written in.
@@ -131,8 +135,9 @@ func (l *listed) language() string {
 	return "go" + cmp.Or(l.Module.GoVersion, "1.16") // as the go command assumes
 }
 
-// err returns go list's complaint about l, with a cure if it offers none.
-func (l *listed) err() error {
+// err returns go list's complaint about l, with a cure if it offers none. Dir is
+// where go list ran.
+func (l *listed) err(dir string) error {
 	if l.Error == nil {
 		return nil
 	}
@@ -140,7 +145,7 @@ func (l *listed) err() error {
 	switch {
 	case len(l.GoFiles)+len(l.CgoFiles) > 0:
 		if l.Error.Pos != "" {
-			message = l.Error.Pos + ": " + message
+			message = absolute(dir, l.Error.Pos) + ": " + message
 		}
 		return errors.New(message)
 	case strings.Contains(message, "go get "), strings.Contains(message, "go mod "):
@@ -159,7 +164,7 @@ func (p *pkg) hasDigest() bool { return p.own && len(p.names) > 0 }
 
 func (p *pkg) missing() bool { return len(p.names) == 0 && p.Error != nil }
 
-// obstacle returns what go list found to stop p from being type-checked.
+// obstacle returns what go list found to stop p from being type-checked whole.
 func (p *pkg) obstacle() error {
 	if p.err != nil {
 		return p.err

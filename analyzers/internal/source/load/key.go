@@ -1,6 +1,7 @@
 package load
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -11,24 +12,30 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/cache"
 )
 
-// computeKeys sets the key and surface of every package, and returns the key of
-// the whole graph.
+// computeKeys sets the key and surface of every package in graphs, and returns the
+// key of the whole result.
 //
 // A package's key covers its own text and the surfaces of its imports. A surface
 // of the user's leaves out bodies, comments and layout, so that editing those
-// changes one key only.
-func (g *graph) computeKeys(ctx context.Context) (cache.Key, error) {
-	settings := g.settings()
-	err := job{
-		after: func(p *pkg) []*pkg { return p.imports },
-		do:    func(p *pkg) { g.computeKey(p, settings) },
-	}.run(ctx, g.all)
-	if err != nil {
-		return cache.Key{}, err
+// changes one key only. Neither covers the package's folder, so that a copy of a
+// checkout, such as that of a pull request's base, shares its digests.
+func (r *Result) computeKeys(ctx context.Context, graphs []*graph) (cache.Key, error) {
+	for _, g := range graphs {
+		settings := g.settings()
+		err := job{
+			after: func(p *pkg) []*pkg { return p.imports },
+			do:    func(p *pkg) { g.computeKey(p, settings) },
+		}.run(ctx, g.all)
+		if err != nil {
+			return cache.Key{}, err
+		}
 	}
-	whole := cache.NewHash().Strings("graph", g.dir)
-	for _, p := range filter(g.all, (*pkg).hasDigest) {
-		whole.Keys(p.key).Strings(fmt.Sprint(p.selected))
+	whole := cache.NewHash().Strings("result", r.dir)
+	for _, g := range r.graphs {
+		whole.Strings(g.modules...)
+		for _, p := range filter(g.all, (*pkg).hasDigest) {
+			whole.Keys(p.key).Strings(p.Dir, fmt.Sprint(p.selected, p.obstacle()))
+		}
 	}
 	return whole.Sum(), nil
 }
@@ -45,7 +52,7 @@ func (g *graph) settings() cache.Key {
 }
 
 func (g *graph) computeKey(p *pkg, settings cache.Key) {
-	h := cache.NewHash().Keys(settings).Strings(p.ImportPath, p.language(), fmt.Sprint(p.err)).Strings(p.names...)
+	h := cache.NewHash().Keys(settings).Strings(p.ImportPath, p.language(), fmt.Sprint(p.err, p.own, p.library)).Strings(p.GoFiles...)
 	for _, q := range p.imports {
 		h.Keys(q.surface)
 	}
@@ -61,12 +68,23 @@ func (g *graph) computeKey(p *pkg, settings cache.Key) {
 			text, _ := os.ReadFile(filepath.Join(p.Dir, name)) // cgo reports a header that it cannot read
 			h.Strings(name).Bytes(text)
 		}
+		if len(p.CgoFiles) > 0 || slices.ContainsFunc(sources, namesOtherFiles) {
+			h.Strings(p.names...)
+		}
+	} else {
+		h.Strings(p.names...)
 	}
 	p.key = h.Sum()
 	p.surface = p.key
 	if p.own && p.sources != nil && len(p.CgoFiles) == 0 { // to cgo, comments are code
 		p.surface = p.hashDeclarations()
 	}
+}
+
+// namesOtherFiles reports whether s may have a line directive. The names of such
+// files could not be moved along with the package.
+func namesOtherFiles(s source) bool {
+	return bytes.Contains(s.text, []byte("//line ")) || bytes.Contains(s.text, []byte("/*line "))
 }
 
 // hashDeclarations hashes the declarations of p, and the surfaces of the imports

@@ -21,8 +21,8 @@ func loadCached(t *testing.T, req Request, wantChecked string) *Result {
 	}
 	req.Cache = nil
 	want := mustLoad(t, req)
-	if !reflect.DeepEqual(got.Packages, want.Packages) || !reflect.DeepEqual(got.Skipped, want.Skipped) {
-		t.Errorf("the cache changed the result; troubles %v, want %v", got.Troubles(), want.Troubles())
+	if !reflect.DeepEqual(got.Packages, want.Packages) || !reflect.DeepEqual(troublesOf(got), troublesOf(want)) {
+		t.Errorf("the cache changed the result; troubles %v, want %v", troublesOf(got), troublesOf(want))
 	}
 	return got
 }
@@ -43,7 +43,7 @@ func TestEditsCheckWhatTheyCouldChange(t *testing.T) {
 		{"constant", "money/money.go", "30", "31", all},
 		{"indirect type", "money/money.go", "Amount int", "Amount float64", all},
 		{"signature", "billing/billing.go", "o Order", "o Order, _ ...int", "shop shop/billing"},
-		{"break", "money/money.go", "const Fee", "const Levy", "shop shop/money"},
+		{"break", "money/money.go", "const Fee", "const Levy", all},
 		{"mend", "money/money.go", "const Levy", "const Fee", ""},
 	} {
 		t.Run(edit.name, func(t *testing.T) {

@@ -68,10 +68,12 @@ func (l *lexer) nextOnAnyLine() lexeme {
 	}
 }
 
-// skipBrackets moves past the bracket that closes the one just read. Other kinds
-// are not counted, so a stray parenthesis in a body spoils nothing outside it.
-func (l *lexer) skipBrackets(open, shut byte) {
-	for depth := 1; depth > 0 && l.end < len(l.src); {
+// skipBrackets moves past the bracket that closes the one just read, and reports
+// whether there is one. Other kinds are not counted, so a stray parenthesis in a body
+// spoils nothing outside it.
+func (l *lexer) skipBrackets(open, shut byte) bool {
+	depth := 1
+	for depth > 0 && l.end < len(l.src) {
 		c := l.src[l.end]
 		l.end++
 		switch c {
@@ -85,6 +87,7 @@ func (l *lexer) skipBrackets(open, shut byte) {
 			l.skipComment()
 		}
 	}
+	return depth == 0
 }
 
 // skipQuoted moves past the literal whose opening quote was just read.

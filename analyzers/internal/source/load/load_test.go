@@ -118,56 +118,6 @@ func TestGoIsMissing(t *testing.T) {
 	}
 }
 
-func TestBrokenPackagesAreNamedAndTheRestDigested(t *testing.T) {
-	t.Parallel()
-	for name, test := range map[string]struct {
-		change, digested string
-		troubles         []string
-	}{
-		"type error in a body": {
-			"-- money/bad.go --\npackage money\nfunc f() { nothing() }\n",
-			"shop shop/billing", []string{"skipped shop/money: money/bad.go:2:12: undefined: nothing"},
-		},
-		"syntax error in a body": {
-			"-- money/a.go --\npackage money\nfunc f() { if ( }\n",
-			"shop shop/billing", []string{"skipped shop/money: money/a.go:2:"},
-		},
-		"empty file": {
-			"-- money/a.go --\n",
-			"shop shop/billing", []string{"skipped shop/money: money/a.go:1:1: expected 'package'"},
-		},
-		"two package names": {
-			"-- money/z.go --\npackage cash\n",
-			"shop shop/billing", []string{"skipped shop/money:…found packages money"},
-		},
-		"invalid declaration": {
-			"-- money/money.go --\npackage money\ntype Amount int\nconst Fee = nothing\n",
-			"shop", []string{"skipped shop/billing: billing/billing.go:8:25: the declaration of Fee in shop/money", "skipped shop/money:…undefined: nothing"},
-		},
-		"import cycle": {
-			"-- a/a.go --\npackage a\nimport _ \"shop/b\"\n-- b/b.go --\npackage b\nimport _ \"shop/a\"\n",
-			"shop shop/billing shop/money", []string{"skipped shop/a:…import cycle", "skipped shop/b:…import cycle"},
-		},
-		"missing dependency": {
-			"-- money/money.go --\npackage money\nimport \"lib.test/cents\"\ntype Amount cents.Cents\nconst Fee = 30\n" +
-				"-- tax/tax.go --\npackage tax\nimport _ \"lib.test/cents/vat\"\n-- ok/ok.go --\npackage ok\nimport \"shop/money\"\nvar _ = money.Fee\n",
-			"shop/ok", []string{"skipped shop, shop/billing, shop/money, shop/tax: missing dependency lib.test/cents…go get lib.test/cents"},
-		},
-		"missing generated package": {
-			"-- api/api.go --\npackage api\nimport _ \"shop/api/gen\"\n",
-			"shop shop/billing shop/money", []string{"skipped shop/api: missing dependency shop/api/gen…generate the package"},
-		},
-		"missing embedded file": {
-			"-- money/web.go --\npackage money\nimport \"embed\"\n//go:embed dist\nvar web embed.FS\n",
-			"shop shop/billing shop/money", nil,
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			expect(t, mustLoad(t, request(t, shop+test.change)), test.digested, test.troubles...)
-		})
-	}
-}
-
 func TestPanicStopsOnePackage(t *testing.T) {
 	t.Parallel()
 	req := request(t, shop)
@@ -351,7 +301,7 @@ func TestWindowsTextGivesTheSameDigests(t *testing.T) {
 		must(t, os.WriteFile(name, []byte("\uFEFF"+strings.ReplaceAll(string(text), "\n", "\r\n")), 0o666))
 	}
 	if got := mustLoad(t, req); len(got.Packages) != 3 || !reflect.DeepEqual(got.Packages, want.Packages) {
-		t.Errorf("digests differ; troubles: %v", got.Troubles())
+		t.Errorf("digests differ; troubles: %v", troublesOf(got))
 	}
 }
 
@@ -363,7 +313,7 @@ package native
 // static int twice(int n) { return 2 * n; }
 import "C"
 
-type Code int
+type Code C.int
 
 const Busy Code = C.busy
 
@@ -379,7 +329,7 @@ package retry
 
 import "shop/native"
 
-func Again(c native.Code) bool { return c == native.Busy }
+func Again(c native.Code) bool { return c+1 == native.Busy }
 `
 
 func TestCgo(t *testing.T) {
@@ -391,6 +341,9 @@ func TestCgo(t *testing.T) {
 	r := mustLoad(t, req)
 	expect(t, r, "shop/native shop/plain shop/retry")
 	want := token.Position{Filename: filepath.Join(req.Dir, "native", "native.go"), Line: 11}
+	if slices.Contains(r.Packages[0].Generated, want.Filename) {
+		t.Error("a hand-written file counts as generated")
+	}
 	if got := place(t, r, "shop/native:Twice"); got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -400,7 +353,14 @@ func TestCgoIsRunOnlyForWhatNeedsIt(t *testing.T) {
 	t.Parallel()
 	req := request(t, withCgo)
 	req.Env = append(req.Env, "CGO_ENABLED=1", "CC=absent-compiler")
-	expect(t, mustLoad(t, req), "shop/plain", "skipped shop/native, shop/retry: cgo failed…absent-compiler")
+	expect(t, mustLoad(t, req), "shop/native shop/plain shop/retry",
+		"skipped part of shop/native, shop/retry: cgo failed…absent-compiler")
+
+	// A package that would not build even so is not worth the C compiler.
+	write(t, req.Dir, "-- native/bad.go --\npackage native\nfunc f() { nothing() }\n"+
+		"-- retry/bad.go --\npackage retry\nvar _ int = \"\"\n")
+	expect(t, mustLoad(t, req), "shop/native shop/plain shop/retry",
+		"skipped part of shop/native:…undefined: nothing", "skipped part of shop/retry:…cannot use")
 }
 
 func TestProgress(t *testing.T) {

@@ -76,7 +76,7 @@ func (l *lexer) function() decl {
 	first := l.nextOnAnyLine()
 	text, last := l.statement(first, true)
 	if last == '{' {
-		l.skipBrackets('{', '}')
+		l.skipBody()
 	}
 	d := decl{keyword: "func", text: text, method: first == '('}
 	if !d.method {
@@ -91,6 +91,17 @@ func (l *lexer) function() decl {
 		}
 	}
 	return d
+}
+
+// skipBody moves past a function's body. If that is never closed, it goes on at the
+// next declaration, so that importers still see the rest of the file.
+func (l *lexer) skipBody() {
+	start := l.end
+	if !l.skipBrackets('{', '}') {
+		if next := declarationStart.FindIndex(l.src[start:]); next != nil {
+			l.end = start + next[0]
+		}
+	}
 }
 
 // statement reads on from the token t to the end of a spec or, in a signature,

@@ -83,6 +83,9 @@ func cleanPattern(pattern string) string {
 // checkPatterns refuses a pattern that would select nothing, since the run
 // would then pass whatever the code does.
 func (g *graph) checkPatterns(patterns []string) error {
+	if len(patterns) == 0 {
+		return nil
+	}
 	for _, p := range g.all {
 		if len(p.Match) > 0 && p.missing() {
 			return g.patternError(p)

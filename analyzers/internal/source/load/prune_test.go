@@ -44,8 +44,9 @@ package body
 -- money/money.go --
 package money
 `)
-	g, err := listGraph(t.Context(), req)
+	r, err := list(t.Context(), req)
 	must(t, err)
+	g := r.graphs[0]
 	p := g.byPath["shop"]
 	sources, err := p.read()
 	must(t, err)

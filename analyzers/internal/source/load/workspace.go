@@ -7,13 +7,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // A workspace is the go command's view from one folder.
 type workspace struct {
 	goCommand
 	goEnv
-	modules []string // the folders of the main modules
+	modules []string // the folders of the main modules; none if the folder is outside any
+	absent  []absence
 }
 
 type goEnv struct {
@@ -46,7 +49,10 @@ func findWorkspace(ctx context.Context, req Request) (*workspace, error) {
 	w.goEnv = envs[0]
 
 	switch {
-	case w.GOWORK != "" && w.GOWORK != "off":
+	case slices.ContainsFunc(strings.Fields(w.GOFLAGS), isOverlayFlag):
+		return nil, errors.New("GOFLAGS has -overlay, but only the files on disk can be checked, quoted and fixed: " +
+			"leave it out for this run")
+	case w.isWorkspace():
 		modules, err := ask[struct{ Dir string }](ctx, w.goCommand, "list", "-m", "-json")
 		if err != nil {
 			return nil, err
@@ -56,12 +62,48 @@ func findWorkspace(ctx context.Context, req Request) (*workspace, error) {
 		}
 	case w.GOMOD == "":
 		return nil, errors.New("modules are turned off: unset GO111MODULE")
-	case w.GOMOD == os.DevNull:
-		return nil, fmt.Errorf("no go.mod in %s or any folder above it: run inside a Go module", dir)
-	default:
+	case w.GOMOD != os.DevNull:
 		w.modules = []string{filepath.Dir(w.GOMOD)}
 	}
 	return w, nil
+}
+
+func isOverlayFlag(flag string) bool {
+	file, is := strings.CutPrefix(strings.TrimLeft(flag, `"'-`), "overlay=")
+	return is && file != ""
+}
+
+func (w *workspace) isWorkspace() bool { return w.GOWORK != "" && w.GOWORK != "off" }
+
+// list runs go list. Naming the fields spares it much work, and keeps it from
+// looking for embedded files, which need not exist.
+func (w *workspace) list(ctx context.Context, fields string, patterns []string, flags ...string) ([]*listed, error) {
+	// Profile-guided builds would list a package once for each main package.
+	args := append([]string{"list", "-json=" + fields, "-pgo=off", "-buildvcs=false"}, flags...)
+	if w.tags != "" {
+		args = append(args, "-tags="+w.tags)
+	}
+	if len(w.absent) > 0 {
+		temp, err := os.MkdirTemp("", "chargeonce-absent-")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(temp)
+		overlay, err := w.writeOverlay(temp)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, "-overlay="+overlay)
+	}
+	return ask[*listed](ctx, w.goCommand, append(append(args, "--"), patterns...)...)
+}
+
+// relative names a file from dir, as messages do.
+func relative(dir, name string) string {
+	if rel, err := filepath.Rel(dir, name); err == nil {
+		name = rel
+	}
+	return filepath.ToSlash(name)
 }
 
 // within returns name relative to dir, and whether it is dir or lies below it.
