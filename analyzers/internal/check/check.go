@@ -15,7 +15,8 @@ import (
 type Checker struct {
 	// Suppressed counts the findings that directives have taken out so far.
 	Suppressed int
-	// Excluded counts those that the exclude setting has.
+	// Excluded counts those that the exclude setting has, and those in generated code
+	// that nothing calls.
 	Excluded int
 
 	program   *Program

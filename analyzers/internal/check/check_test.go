@@ -112,3 +112,31 @@ func TestDirectiveFingerprintsSurviveMoves(t *testing.T) {
 		t.Errorf("got %v and then %v, want the same two", before, after)
 	}
 }
+
+func TestFindingsMoveToLinesThatCanBeEdited(t *testing.T) {
+	dir := t.TempDir()
+	at := func(name string) finding.Position { return line(filepath.Join(dir, name), 1) }
+	for name, test := range map[string]struct {
+		entry, key, call string
+		trigger          payment.TriggerKind
+		want             string // "" if it is only counted
+	}{
+		"down the trace":    {"main.go", "gen.go", "pay.go", payment.Command, "pay.go"},
+		"up the route":      {"main.go", "gen.go", "gen.go", payment.Command, "main.go"},
+		"out of a library":  {"main.go", "lib.go", "lib.go", payment.Uncalled, "main.go"},
+		"generated program": {"gen.go", "gen.go", "gen.go", payment.Command, "gen.go"},
+		"generated, unused": {"gen.go", "gen.go", "gen.go", payment.Uncalled, ""},
+		"excluded":          {"main.go", "old.go", "pay.go", payment.Command, ""},
+	} {
+		flow := pathThrough(at(test.entry), at(test.key), at(test.call))
+		flow.Trigger.Kind = test.trigger
+		p := &Program{Flows: []*payment.Flow{flow}, Generated: []string{at("gen.go").File}, Borrowed: []string{at("lib.go").File}}
+		k := New(p, &config.Config{Dir: dir, Exclude: []string{"old.go"}}, everyFile)
+		switch got := k.Run(atKey()); {
+		case test.want == "" && (len(got) > 0 || k.Excluded != 1):
+			t.Errorf("%s: got %v and %d excluded", name, got, k.Excluded)
+		case test.want != "" && (len(got) != 1 || got[0].Position != at(test.want) || k.Excluded > 0):
+			t.Errorf("%s: got %v and %d excluded, want one in %s", name, got, k.Excluded, test.want)
+		}
+	}
+}

@@ -9,29 +9,40 @@ import (
 )
 
 // onEditableLines returns r, but for moving each finding that is in generated code or
-// in a dependency to the nearest line that the user can change. One whose whole flow
-// is out of the user's hands stays where it is.
+// in a dependency to the nearest line that the user can change.
+//
+// Where the whole flow is out of the user's hands, the finding stays in place if
+// something starts the flow. If nothing does, it is in an unused part of a generated
+// client, and is only counted.
 func (k *Checker) onEditableLines(r rule.Rule) rule.Rule {
 	check := r.Check
+	unused := map[finding.Position]bool{}
 	r.Check = func(flow *payment.Flow, settings rule.Settings) []finding.Finding {
-		found := check(flow, settings)
-		for i, f := range found {
-			whose := k.foreign[f.File]
-			if whose == "" {
-				continue
-			}
-			to, ok := k.nearestEditable(f.Trace, f.Position)
-			if !ok {
-				to, ok = k.nearestEditable(flow.Route, f.Position)
-			}
-			if ok {
-				cause := finding.Detail{Label: "cause", Text: "in " + whose, Position: f.Position}
-				found[i].Position, found[i].Repair, found[i].Details = to, nil, append(slices.Clip(f.Details), cause)
+		var kept []finding.Finding
+		for _, f := range check(flow, settings) {
+			switch {
+			case k.foreign[f.File] == "" || k.move(&f, flow) || flow.Trigger.Kind != payment.Uncalled:
+				kept = append(kept, f)
+			case !unused[f.Position] && k.concerns(f):
+				unused[f.Position] = true
+				k.Excluded++
 			}
 		}
-		return found
+		return kept
 	}
 	return r
+}
+
+// move reports whether there is a line to move f to.
+func (k *Checker) move(f *finding.Finding, flow *payment.Flow) bool {
+	for _, steps := range [][]finding.Step{f.Trace, flow.Route} {
+		if to, ok := k.nearestEditable(steps, f.Position); ok {
+			cause := finding.Detail{Label: "cause", Text: "in " + k.foreign[f.File], Position: f.Position}
+			f.Position, f.Repair, f.Details = to, nil, append(slices.Clip(f.Details), cause)
+			return true
+		}
+	}
+	return false
 }
 
 // nearestEditable searches outwards from the first step in the file of from, or else

@@ -29,7 +29,7 @@ var samples = []struct {
 	{"claim", "p:T.M", "claim"},
 	{"retry backs off for a minute", "p:F", "retry"},
 	{"claim", "", "//chargeonce:claim belongs in the doc comment"},
-	{"Claim", "claim"},
+	{"Claim", "p:T.M", "claim"},
 	{"", "", `unknown directive ""`},
 }
 
