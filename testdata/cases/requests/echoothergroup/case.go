@@ -1,0 +1,47 @@
+// The claiming middleware is on one echo group, and the keyless route is on another.
+// expect: error missingkey
+package echoothergroup
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+	"github.com/redis/go-redis/v9"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+func Routes(rdb *redis.Client) *echo.Echo {
+	e := echo.New()
+	e.Group("/account", once(rdb)).POST("/profile", func(c echo.Context) error { return c.NoContent(http.StatusOK) })
+	e.Group("/orders").POST("/checkout", checkout)
+	return e
+}
+
+func once(rdb *redis.Client) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			if !first(c.Request().Context(), rdb, c.Request().Header.Get("Idempotency-Key")) {
+				return c.NoContent(http.StatusConflict)
+			}
+			return next(c)
+		}
+	}
+}
+
+func checkout(c echo.Context) error { return pay(c.FormValue("customer")) }
+
+func first(ctx context.Context, rdb *redis.Client, key string) bool {
+	won, err := rdb.SetNX(ctx, "seen:"+key, 1, 0).Result()
+	return err == nil && won
+}
+
+func pay(customer string) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(900),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+	})
+	return err
+}

@@ -1,0 +1,56 @@
+// fx binds a dry run to the biller's interface. The keyless adapter fits it too, but is provided as its own type
+// for a start-up task.
+// expect: warning missingkey
+package main
+
+import (
+	"log"
+	"os"
+	"time"
+
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+	"go.uber.org/fx"
+)
+
+func main() {
+	fx.New(
+		fx.Provide(newCards, fx.Annotate(newDryRun, fx.As(new(Gateway))), newBiller),
+		fx.Invoke(func(c *cards) error { return c.Charge(os.Args[1]) }),
+		fx.Invoke(func(b *biller) { go b.run() }),
+	).Run()
+}
+
+type biller struct{ gateway Gateway }
+
+func newBiller(g Gateway) *biller { return &biller{gateway: g} }
+
+func (b *biller) run() {
+	for range time.Tick(time.Hour) {
+		log.Print(b.gateway.Charge(os.Getenv("CUSTOMER")))
+	}
+}
+
+type dryRun struct{}
+
+func newDryRun() *dryRun { return &dryRun{} }
+
+func (*dryRun) Charge(customer string) error {
+	log.Print("would charge ", customer)
+	return nil
+}
+
+type Gateway interface{ Charge(customer string) error }
+
+type cards struct{}
+
+func newCards() *cards { return &cards{} }
+
+func (*cards) Charge(customer string) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(900),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+	})
+	return err
+}

@@ -1,0 +1,67 @@
+// One decorator type is applied six times, above and below a retry, between a ticker and the keyless adapter.
+// expect: error missingkey, error retryclaim, error tickerlock
+package main
+
+import (
+	"log"
+	"os"
+	"time"
+
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+type traced struct {
+	span string
+	next Gateway
+}
+
+func trace(span string, next Gateway) Gateway { return traced{span, next} }
+
+func (t traced) Charge(customer string) error {
+	defer log.Print(t.span)
+	return t.next.Charge(customer)
+}
+
+func main() {
+	attempt := trace("attempt", trace("limit", trace("stripe", newCards())))
+	newBiller(trace("billing", trace("tenant", trace("audit", withRetries(attempt))))).run()
+}
+
+type biller struct{ gateway Gateway }
+
+func newBiller(g Gateway) *biller { return &biller{gateway: g} }
+
+func (b *biller) run() {
+	for range time.Tick(time.Hour) {
+		log.Print(b.gateway.Charge(os.Getenv("CUSTOMER")))
+	}
+}
+
+type retrying struct{ next Gateway }
+
+func withRetries(next Gateway) Gateway { return retrying{next} }
+
+func (r retrying) Charge(customer string) (err error) {
+	for range 3 {
+		if err = r.next.Charge(customer); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+type Gateway interface{ Charge(customer string) error }
+
+type cards struct{}
+
+func newCards() *cards { return &cards{} }
+
+func (*cards) Charge(customer string) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(900),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+	})
+	return err
+}

@@ -1,0 +1,51 @@
+// The command gives the biller a dry run. The keyless adapter is converted to the same interface, in a function
+// that nothing calls.
+// expect: warning missingkey
+package main
+
+import (
+	"log"
+	"os"
+	"time"
+
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+func main() { newBiller(newDryRun()).run() }
+
+func Live() Gateway { return newCards() }
+
+type biller struct{ gateway Gateway }
+
+func newBiller(g Gateway) *biller { return &biller{gateway: g} }
+
+func (b *biller) run() {
+	for range time.Tick(time.Hour) {
+		log.Print(b.gateway.Charge(os.Getenv("CUSTOMER")))
+	}
+}
+
+type dryRun struct{}
+
+func newDryRun() *dryRun { return &dryRun{} }
+
+func (*dryRun) Charge(customer string) error {
+	log.Print("would charge ", customer)
+	return nil
+}
+
+type Gateway interface{ Charge(customer string) error }
+
+type cards struct{}
+
+func newCards() *cards { return &cards{} }
+
+func (*cards) Charge(customer string) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(900),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+	})
+	return err
+}
