@@ -65,12 +65,8 @@ func (c *command) report(ctx context.Context, cfg *config.Config, old *history) 
 		return nil, err
 	}
 	all, checker := r.findings(r.selected)
-	fresh, err := c.subtract(ctx, old, r, all)
-	if err != nil {
-		return nil, err
-	}
-	return &report.Report{
-		Findings:   fresh,
+	rep := &report.Report{
+		Findings:   all,
 		Rules:      append(enabledRules(cfg), directive.Rule()),
 		Dir:        c.dir,
 		Root:       revision.Root(c.dir),
@@ -81,9 +77,9 @@ func (c *command) report(ctx context.Context, cfg *config.Config, old *history) 
 		Packages:   checker.Packages(),
 		Calls:      checker.Calls(),
 		Suppressed: checker.Suppressed,
-		Known:      len(all) - len(fresh),
 		Problems:   r.problems,
-	}, nil
+	}
+	return rep, c.subtract(ctx, old, r, rep)
 }
 
 func enabledRules(cfg *config.Config) []rule.Rule {
@@ -101,10 +97,14 @@ func (r *run) findings(selected func(string) bool) ([]finding.Finding, *check.Ch
 	if len(r.problems) == 0 {
 		all = append(all, checker.Unused()...)
 	}
+	sortFindings(all)
+	return all, checker
+}
+
+func sortFindings(all []finding.Finding) {
 	slices.SortStableFunc(all, func(a, b finding.Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
-	return all, checker
 }
 
 func (c *command) status(rep *report.Report) int {

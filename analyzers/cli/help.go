@@ -56,7 +56,7 @@ Exit status:
 
 func ruleList() string {
 	var b strings.Builder
-	for _, r := range suite.Rules() {
+	for _, r := range suite.All() {
 		summary, _, _ := strings.Cut(r.Doc(), "\n")
 		if r.OptIn {
 			summary += " (off by default)"
@@ -72,7 +72,7 @@ func (c *command) explain() error {
 		_, err := fmt.Fprintf(c.stdout, "The rules report:\n%s\nRun chargeonce explain RULE for a rule's page.\n", ruleList())
 		return err
 	case 1:
-		for _, r := range append(suite.Rules(), directive.Rule()) {
+		for _, r := range append(suite.All(), directive.Rule()) {
 			if r.Name == c.args[0] {
 				_, err := io.WriteString(c.stdout, r.Page)
 				return err

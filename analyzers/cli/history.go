@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/change/baseline"
 	"github.com/chargeonce/chargeonce/analyzers/internal/change/hazard"
@@ -13,8 +11,8 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
-	"github.com/chargeonce/chargeonce/analyzers/internal/source/load"
 )
 
 // A history holds what -baseline and -new-from-rev say is not new.
@@ -45,43 +43,100 @@ func (c *command) openHistory(ctx context.Context) (*history, error) {
 	return h, nil
 }
 
-// subtract returns those of a run's findings that are new.
-func (c *command) subtract(ctx context.Context, h *history, r *run, all []finding.Finding) ([]finding.Finding, error) {
-	fresh := unexcused(h.baseline, all)
-	h.notes = c.staleEntries(h.baseline, r)
-	if h.base == nil || len(fresh) == 0 {
-		return fresh, nil
+// subtract takes out of a run's report what is not new, and adds what the
+// comparison with the base revision shows.
+func (c *command) subtract(ctx context.Context, h *history, r *run, rep *report.Report) error {
+	if c.baseline == "" && h.base == nil {
+		return nil
 	}
+	hazards := hazard.List(rep.Findings)
+	owed, _ := h.baseline.Compare(hazards)
+	h.notes = c.baselineNotes(h.baseline, r)
 
-	// The base is analysed whole, since the patterns may name a package that it lacks.
-	before, notes, err := h.base.Analyze(ctx, func(ctx context.Context, folder revision.Folder) ([]finding.Finding, error) {
-		cfg := *r.config
-		config.Relocate(&cfg, c.dir, folder.Path)
-		base, err := c.analyze(ctx, &cfg, load.Request{Dir: folder.Dir, Env: folder.Env})
-		if err != nil {
-			return nil, err
+	var change *change
+	if h.base != nil {
+		var notes []string
+		var err error
+		if change, notes, err = c.compareWithBase(ctx, h.base, r); err != nil {
+			return err
 		}
-		found, _ := base.findings(everyFile)
-		if len(base.problems) > 0 {
-			err = errors.New(strings.Join(base.problems, "; "))
+		h.notes = append(h.notes, notes...)
+		for i, ways := range change.Owed(change.hazards, hazards) {
+			owed[i] = min(owed[i], ways)
 		}
-		return found, err
-	})
-	h.notes = append(h.notes, notes...)
-	return unexcused(baseline.Of(hazard.List(before)), fresh), err
+	}
+	fresh := r.newFindings(rep.Findings, hazards, owed, change)
+	rep.Findings, rep.Known = fresh, max(len(rep.Findings)-len(fresh), 0)
+	if change != nil {
+		change.review(r, rep)
+	}
+	return nil
 }
 
-func unexcused(known baseline.Baseline, all []finding.Finding) []finding.Finding {
-	hazards := hazard.List(all)
-	owed, _ := known.Compare(hazards)
+// newFindings returns the findings that have a hazard with ways that are owed.
+// The rules run again on the flows of those alone, so that a finding on a shared
+// Stripe call shows the trigger that is new, and not one that is known.
+func (r *run) newFindings(all []finding.Finding, hazards []hazard.Hazard, owed []int, c *change) []finding.Finding {
+	type fingerprint struct{ rule, id string }
+	type pair struct {
+		trigger string
+		call    finding.Position
+	}
+	isNew, newPairs, moreWays := map[fingerprint]bool{}, map[pair]bool{}, map[fingerprint]hazard.Hazard{}
 	var fresh []finding.Finding
-	last := -1
 	for i, h := range hazards {
-		if owed[i] > 0 && h.Finding != last {
-			fresh, last = append(fresh, all[h.Finding]), h.Finding
+		switch {
+		case owed[i] == 0:
+		case h.Call.File == "": // it is about a directive
+			fresh = append(fresh, all[h.Finding])
+		default:
+			isNew[fingerprint{h.Rule, h.ID}], newPairs[pair{h.Trigger, h.Call}] = true, true
+			if owed[i] < h.Ways {
+				moreWays[fingerprint{h.Rule, h.ID}] = h
+			}
 		}
 	}
+
+	program, again := *r.program, *r
+	program.Flows, again.program = nil, &program
+	flowOf := map[pair]*payment.Flow{}
+	for _, flow := range r.program.Flows {
+		if p := (pair{rule.TriggerID(flow.Trigger), flow.Call.Position}); newPairs[p] {
+			program.Flows = append(program.Flows, flow)
+			if flowOf[p] == nil || flow.Ways > flowOf[p].Ways {
+				flowOf[p] = flow
+			}
+		}
+	}
+	found, _ := again.findings(everyFile)
+	for _, f := range found {
+		i := slices.IndexFunc(f.Fingerprints, func(fp finding.Fingerprint) bool {
+			return len(fp.Origins) > 0 && isNew[fingerprint{f.Rule, fp.ID}]
+		})
+		if i < 0 {
+			continue
+		}
+		if h, ok := moreWays[fingerprint{f.Rule, f.Fingerprints[i].ID}]; ok {
+			detail := finding.Detail{Label: "new", Text: fmt.Sprintf("%d ways lead to the call, and not all are known", h.Ways)}
+			if c != nil {
+				detail.Position = c.NewCall(flowOf[pair{h.Trigger, h.Call}])
+			}
+			f.Details = append(slices.Clip(f.Details), detail)
+		}
+		fresh = append(fresh, f)
+	}
+	sortFindings(fresh)
 	return fresh
+}
+
+// baselineNotes says what a baseline needs: a rewrite, or the removal of entries.
+func (c *command) baselineNotes(known baseline.Baseline, r *run) []string {
+	notes := c.staleEntries(known, r)
+	if known.Outdated() {
+		notes = append(notes, fmt.Sprintf("%s is in format 1, which also excuses new ways to a known hazard; "+
+			"rewrite it on the main branch with -write-baseline %[1]s", c.baseline))
+	}
+	return notes
 }
 
 // staleEntries describes the entries that match nothing, even outside the
@@ -97,7 +152,7 @@ func (c *command) staleEntries(known baseline.Baseline, r *run) []string {
 		if !mayReport(r.config, entry) {
 			continue
 		}
-		notes = append(notes, fmt.Sprintf("%s:%d: no longer found: %s", c.baseline, entry.Line, entry))
+		notes = append(notes, fmt.Sprintf("%s:%d: no longer found: %s", c.baseline, entry.Line, entry.Describe()))
 	}
 	return notes
 }

@@ -32,6 +32,9 @@ func TestRulePages(t *testing.T) {
 	}
 	var rules []string
 	for _, page := range pages {
+		if strings.Contains(readFile(t, page), "\n## Before\n") {
+			continue // TestChangeRulePages has those
+		}
 		rule := filepath.Base(filepath.Dir(page))
 		rules = append(rules, rule)
 		for _, heading := range []string{"Wrong", "Right"} {

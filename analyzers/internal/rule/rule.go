@@ -29,7 +29,7 @@ type Settings struct {
 func Names() []string {
 	return []string{
 		"stablekey", "missingkey", "retryclaim", "consumerclaim", "txclaim",
-		"tickerlock", "keyreuse", "spendcap", "retrydecline",
+		"tickerlock", "keyreuse", "spendcap", "retrydecline", "weakened", "keychange",
 	}
 }
 

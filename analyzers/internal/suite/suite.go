@@ -5,8 +5,10 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/chargeonce/chargeonce/analyzers/consumerclaim"
+	"github.com/chargeonce/chargeonce/analyzers/internal/change/compare"
 	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
+	"github.com/chargeonce/chargeonce/analyzers/keychange"
 	"github.com/chargeonce/chargeonce/analyzers/keyreuse"
 	"github.com/chargeonce/chargeonce/analyzers/missingkey"
 	"github.com/chargeonce/chargeonce/analyzers/retryclaim"
@@ -15,6 +17,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/stablekey"
 	"github.com/chargeonce/chargeonce/analyzers/tickerlock"
 	"github.com/chargeonce/chargeonce/analyzers/txclaim"
+	"github.com/chargeonce/chargeonce/analyzers/weakened"
 )
 
 type member struct {
@@ -36,11 +39,24 @@ func members() []member {
 	}
 }
 
-// Rules returns every rule, in the order of the manual.
+// Rules returns the rules that judge one tree, in the order of the manual.
 func Rules() []rule.Rule {
 	var rules []rule.Rule
 	for _, m := range members() {
 		rules = append(rules, m.rule)
+	}
+	return rules
+}
+
+// ChangeRules returns the rules that compare a change with its base. Only the
+// command runs them.
+func ChangeRules() []compare.Rule { return []compare.Rule{weakened.Rule(), keychange.Rule()} }
+
+// All describes the rules of both kinds. Those of ChangeRules have no Check.
+func All() []rule.Rule {
+	rules := Rules()
+	for _, r := range ChangeRules() {
+		rules = append(rules, r.Rule)
 	}
 	return rules
 }

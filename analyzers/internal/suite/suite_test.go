@@ -18,6 +18,9 @@ func TestRulesAreNamedAlikeEverywhere(t *testing.T) {
 		}
 		names, own = append(names, m.rule.Name), append(own, m.analyzer)
 	}
+	for _, r := range ChangeRules() {
+		names = append(names, r.Name)
+	}
 	if !slices.Equal(names, rule.Names()) {
 		t.Errorf("the suite has %v, but rule.Names has %v", names, rule.Names())
 	}

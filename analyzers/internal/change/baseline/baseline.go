@@ -118,3 +118,23 @@ func withoutFlows(hazards []hazard.Hazard) (units []hazard.Hazard, unitOf []int)
 	}
 	return units, unitOf
 }
+
+// Beyond returns the entries of b that excuse more than an earlier baseline did.
+// Rewriting a file of version 1 adds none.
+func (b Baseline) Beyond(earlier Baseline) []Entry {
+	identify := func(e Entry) Entry {
+		if earlier.Outdated() {
+			e.Trigger = ""
+		}
+		return Entry{Rule: e.Rule, ID: e.ID, Trigger: e.Trigger}
+	}
+	had := map[Entry]Entry{}
+	for _, e := range earlier.Entries {
+		sum := had[identify(e)]
+		had[identify(e)] = Entry{Ways: sum.Ways + e.Ways, Severity: max(sum.Severity, e.Severity)}
+	}
+	return slices.DeleteFunc(slices.Clone(b.Entries), func(e Entry) bool {
+		old := had[identify(e)]
+		return e.Severity <= old.Severity && (e.Ways <= old.Ways || earlier.Outdated())
+	})
+}

@@ -47,6 +47,15 @@ func (e Entry) String() string {
 	return strings.TrimSpace(fmt.Sprintf("%s %s %s %d %q %s", e.Rule, e.Severity, e.ID, e.Ways, e.Trigger, subject))
 }
 
+// Describe returns the entry for a message.
+func (e Entry) Describe() string {
+	text := fmt.Sprintf("%s %s %s %s", e.Rule, e.Severity, e.ID, e.Subject)
+	if e.Trigger != "" {
+		text += fmt.Sprintf(", on %d of the ways from %s", e.Ways, e.Trigger)
+	}
+	return text
+}
+
 // Write replaces the named file with the baseline, or on an error leaves it as
 // it was. Call it only after a complete run: what a run skipped would drop out.
 func (b Baseline) Write(name string) error {

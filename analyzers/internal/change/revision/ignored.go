@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// borrowIgnored copies the Go files that git ignores from the working tree.
+// borrowIgnored copies the Go and SQL files that git ignores from the working tree.
 // They are generated code as a rule, and the base does not compile without
 // them. This errs towards silence: a hazard that the change adds only by
 // generating them anew looks old. So the user is told.
@@ -26,7 +26,7 @@ func (s *snapshot) borrowIgnored(ctx context.Context) error {
 			return fs.SkipDir // what cannot be read is no part of the change's analysis either
 		case d.IsDir() && !holdsPackages(path):
 			return fs.SkipDir
-		case !d.Type().IsRegular() || filepath.Ext(name) != ".go" || exists(s.locate(path)) || strings.Contains("/"+name, "/vendor/"):
+		case !d.Type().IsRegular() || !isSource(name) || exists(s.locate(path)):
 			return ctx.Err()
 		}
 		borrowed = append(borrowed, name)
@@ -38,7 +38,7 @@ func (s *snapshot) borrowIgnored(ctx context.Context) error {
 		}
 	}
 	if len(borrowed) > 0 {
-		s.notef("the base revision is analysed with the working tree's git-ignored Go files (%d, such as %s), so a hazard that only they add counts as old",
+		s.notef("the base revision is analysed with the working tree's git-ignored source files (%d, such as %s), so a hazard that only they add counts as old",
 			len(borrowed), borrowed[0])
 	}
 	return nil

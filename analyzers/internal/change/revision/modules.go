@@ -6,29 +6,40 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/mod/modfile"
 )
 
 // connectModules makes the copy's go.work and go.mod files work in their new
-// place, and returns the value for GOWORK. A file that does not parse is left
-// for the go command to complain about.
+// place, and returns the go.work file if there is one. A file that does not parse
+// is left for the go command to complain about.
 func (s *snapshot) connectModules(dir string) (string, error) {
 	work, from, err := s.workspace(dir)
 	if err != nil {
 		return "", err
 	}
+	var members []string
 	if work != "" {
-		return work, s.connectWorkspace(work, from)
+		if members, err = s.connectWorkspace(work, from); err != nil {
+			return "", err
+		}
 	}
-	mod, ok := s.findUpward(s.locate(dir), "go.mod")
-	if !ok {
-		return "off", nil
+	own, _ := s.findUpward(s.locate(dir), "go.mod")
+	for _, mod := range s.modules {
+		if _, nested := within(s.locate(dir), mod); !nested && mod != own || slices.Contains(members, mod) {
+			continue
+		}
+		if err := s.borrowVendor(s.origin(filepath.Dir(mod)), []string{mod}); err != nil {
+			return "", err
+		}
+		if !isVendored(mod) {
+			if err := s.connectModule(mod); err != nil {
+				return "", err
+			}
+		}
 	}
-	if err := s.borrowVendor(s.origin(filepath.Dir(mod)), []string{mod}); err != nil || isVendored(mod) {
-		return "off", err
-	}
-	return "off", s.connectModule(mod)
+	return work, nil
 }
 
 // workspace returns the go.work file for the copy of dir, if there is one, and
@@ -72,18 +83,18 @@ func (s *snapshot) workspace(dir string) (work, from string, err error) {
 	return work, from, nil
 }
 
-func (s *snapshot) connectWorkspace(work, from string) error {
+// connectWorkspace returns the go.mod files of the workspace that are in the copy.
+func (s *snapshot) connectWorkspace(work, from string) (mods []string, err error) {
 	file := parse(work, modfile.ParseWork)
 	if file == nil {
-		return nil
+		return nil, nil
 	}
-	var mods []string
 	for _, use := range file.Use {
 		dir := s.locate(resolve(from, use.Path))
 		mod := filepath.Join(dir, "go.mod")
 		if !exists(mod) { // the change adds this module
 			if err := file.DropUse(use.Path); err != nil {
-				return err
+				return nil, err
 			}
 			continue
 		}
@@ -94,23 +105,23 @@ func (s *snapshot) connectWorkspace(work, from string) error {
 	}
 
 	if err := s.borrowVendor(from, mods); err != nil {
-		return err
+		return nil, err
 	}
 	if !isVendored(work) {
 		s.redirect(file.Replace, from)
 		for _, mod := range mods {
 			if err := s.connectModule(mod); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
 	file.Cleanup()
-	return s.writeFile(work, bytes.NewReader(modfile.Format(file.Syntax)))
+	return mods, s.writeFile(work, bytes.NewReader(modfile.Format(file.Syntax)))
 }
 
 func (s *snapshot) connectModule(mod string) error {
 	file := parse(mod, modfile.Parse)
-	if file == nil {
+	if file == nil || len(file.Replace) == 0 {
 		return nil
 	}
 	s.redirect(file.Replace, s.origin(filepath.Dir(mod)))

@@ -1,4 +1,4 @@
-// Package revision finds the findings that a change started from.
+// Package revision finds the tree that a change started from.
 //
 // It copies the merge base out of git's objects into a temporary folder. The
 // user's working tree, index and .git folder are only read.
@@ -9,10 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/rogpeppe/go-internal/robustio"
-
-	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 )
 
 // A Base is the commit that a change started from.
@@ -46,7 +45,11 @@ func Find(ctx context.Context, dir, rev string) (*Base, error) {
 // A Folder is where the base revision can be analysed.
 type Folder struct {
 	Dir string   // stands for the folder given to Find
+	Top string   // stands for the repository's top folder
 	Env []string // to append to the go command's environment
+
+	// Absent says that the base lacks the folder or its module, so that there is nothing to analyse.
+	Absent bool
 
 	snapshot *snapshot
 }
@@ -57,22 +60,25 @@ func (f Folder) Path(name string) string {
 	return f.snapshot.locate(resolve("", name))
 }
 
-// An Analyzer analyses a folder with the settings of the run that it serves.
-// If it cannot analyse everything, it returns the findings of the rest
-// together with an error that names what it skipped.
-type Analyzer func(context.Context, Folder) ([]finding.Finding, error)
+// Sources returns the Go and SQL files that the base or the working tree has, as
+// git spells them. Files that git ignores, and vendored ones, are not among them.
+func (f Folder) Sources() []string { return f.snapshot.sources }
 
-// Analyze returns the findings of the base revision, for baseline.Of. Their
-// positions are in a folder that is gone by then, even after a cancellation.
+// An Analyzer analyses a folder with the settings of the run that it serves.
+// If it cannot analyse everything, it returns an error that names what it skipped.
+type Analyzer func(context.Context, Folder) error
+
+// Analyze calls analyze with a copy of the base revision, which is gone when it
+// returns, even after a cancellation.
 //
 // A base that cannot be analysed, in whole or in part, is no error, since the
 // change may be the one that repairs it. Its findings are missing, and so
 // count as new. The notes say this, and whatever else the user should know
 // of the comparison: print them on standard error.
-func (b *Base) Analyze(ctx context.Context, analyze Analyzer) (findings []finding.Finding, notes []string, err error) {
+func (b *Base) Analyze(ctx context.Context, analyze Analyzer) (notes []string, err error) {
 	temp, err := os.MkdirTemp("", "chargeonce-base-")
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer func() {
 		if ctx.Err() != nil {
@@ -83,18 +89,16 @@ func (b *Base) Analyze(ctx context.Context, analyze Analyzer) (findings []findin
 
 	s, folder, err := b.checkOut(ctx, temp)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot copy the base revision %.12s: %w", b.Commit, err)
+		return nil, fmt.Errorf("cannot copy the base revision %.12s: %w", b.Commit, err)
 	}
-	if !b.hasModule(s) {
+	if folder.Absent {
 		s.notef("this module or folder does not exist in the base revision %.12s, so every finding is new", b.Commit)
-		return nil, s.notes, nil
 	}
-	findings, incomplete := analyze(ctx, folder)
-	if incomplete != nil {
+	if incomplete := analyze(ctx, folder); incomplete != nil {
 		s.notef("the base revision %.12s could not be analysed in full, so the findings that this affects count as new: %s",
 			b.Commit, s.shorten(incomplete.Error()))
 	}
-	return findings, s.notes, nil
+	return s.notes, nil
 }
 
 // hasModule reports whether the base has the working folder, and the module
@@ -120,9 +124,20 @@ func (b *Base) checkOut(ctx context.Context, temp string) (*snapshot, Folder, er
 	if err := s.borrowIgnored(ctx); err != nil {
 		return nil, Folder{}, err
 	}
+	if err := s.listSources(ctx); err != nil {
+		return nil, Folder{}, err
+	}
 	workspace, err := s.connectModules(b.dir)
 	if err != nil {
 		return nil, Folder{}, err
 	}
-	return s, Folder{Dir: s.locate(b.dir), Env: []string{"GOWORK=" + workspace}, snapshot: s}, nil
+	folder := Folder{Dir: s.locate(b.dir), Top: s.top, Absent: !b.hasModule(s), snapshot: s}
+	// Left to itself, the go command could find a workspace above the temporary folder.
+	if _, stray := findUpward(filepath.Dir(s.top), "go.work"); workspace == "" && (stray || os.Getenv("GOWORK") == "off") {
+		workspace = "off"
+	}
+	if workspace != "" {
+		folder.Env = []string{"GOWORK=" + workspace}
+	}
+	return s, folder, nil
 }

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/change/gittest"
-	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 )
 
 func module(path string, more ...string) string {
@@ -131,14 +130,14 @@ func TestAnalyzeLeavesNothingBehind(t *testing.T) {
 			if ending == "cancel first" {
 				cancel()
 			}
-			_, _, err := base.Analyze(ctx, func(ctx context.Context, _ Folder) ([]finding.Finding, error) {
+			_, err := base.Analyze(ctx, func(ctx context.Context, _ Folder) error {
 				switch ending {
 				case "cancel":
 					cancel()
 				case "panic":
 					panic("fault")
 				}
-				return nil, ctx.Err()
+				return ctx.Err()
 			})
 			if !errors.Is(err, ctx.Err()) {
 				t.Errorf("error is %v, want %v", err, ctx.Err())
@@ -150,11 +149,11 @@ func TestAnalyzeLeavesNothingBehind(t *testing.T) {
 func TestBrokenBaseIsANote(t *testing.T) {
 	r := newRepo(t)
 	r.Commit()
-	findings, notes, err := find(t, r.Dir, "main").Analyze(t.Context(), func(_ context.Context, f Folder) ([]finding.Finding, error) {
-		return make([]finding.Finding, 1), fmt.Errorf("%s:3: undefined: x", f.Path(r.Path("a.go")))
+	notes, err := find(t, r.Dir, "main").Analyze(t.Context(), func(_ context.Context, f Folder) error {
+		return fmt.Errorf("%s:3: undefined: x", f.Path(r.Path("a.go")))
 	})
-	if err != nil || len(findings) != 1 || len(notes) != 1 || !strings.HasSuffix(notes[0], "count as new: a.go:3: undefined: x") {
-		t.Errorf("got %v, %q, %v", findings, notes, err)
+	if err != nil || len(notes) != 1 || !strings.HasSuffix(notes[0], "count as new: a.go:3: undefined: x") {
+		t.Errorf("got %q, %v", notes, err)
 	}
 }
 
@@ -164,9 +163,11 @@ func TestModuleThatTheBaseLacks(t *testing.T) {
 	r.Commit()
 	for _, dir := range []string{"scripts", "service"} {
 		r.Write(dir+"/go.mod", module("app"))
-		_, notes, err := find(t, r.Path(dir), "main").Analyze(t.Context(), func(context.Context, Folder) ([]finding.Finding, error) {
-			t.Errorf("%s was analysed", dir)
-			return nil, nil
+		notes, err := find(t, r.Path(dir), "main").Analyze(t.Context(), func(_ context.Context, f Folder) error {
+			if !f.Absent {
+				t.Errorf("%s is said to be there", dir)
+			}
+			return nil
 		})
 		if err != nil || !strings.Contains(fmt.Sprint(notes), "every finding is new") {
 			t.Errorf("%s: got %q, %v", dir, notes, err)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +18,9 @@ type snapshot struct {
 	top   string   // stands for the repository's top folder, inside temp
 	files *os.Root // temp, which no name or link in a commit can lead a write out of
 	notes []string
+
+	sources []string // as Folder.Sources returns them
+	modules []string // the copies of go.mod files
 }
 
 func newSnapshot(repo repository, temp string) (*snapshot, error) {
@@ -92,6 +96,7 @@ func (s *snapshot) writeTree(ctx context.Context, repo repository, commit string
 			}
 		default:
 			blobs = append(blobs, e)
+			s.register(e.path)
 		}
 	}
 	missing, err := repo.read(ctx, blobs, func(e entry, content io.Reader) error {
@@ -105,6 +110,35 @@ func (s *snapshot) writeTree(ctx context.Context, repo repository, commit string
 			len(missing), s.name(missing[0].path))
 	}
 	return err
+}
+
+// register takes note of a file of the commit.
+func (s *snapshot) register(path string) {
+	switch name := s.name(path); {
+	case isSource(name):
+		s.sources = append(s.sources, name)
+	case filepath.Base(name) == "go.mod":
+		s.modules = append(s.modules, s.locate(path))
+	}
+}
+
+// listSources adds the working tree's source files to the commit's.
+func (s *snapshot) listSources(ctx context.Context) error {
+	names, err := s.repo.list(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	for _, name := range names {
+		if isSource(name) {
+			s.sources = append(s.sources, name)
+		}
+	}
+	slices.Sort(s.sources)
+	s.sources = slices.Compact(s.sources)
+	return err
+}
+
+// isSource reports whether a file, as git spells it, is Go or SQL that can bear on a flow.
+func isSource(name string) bool {
+	isCode := filepath.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go")
+	return (isCode || strings.EqualFold(filepath.Ext(name), ".sql")) && !strings.Contains("/"+name, "/vendor/")
 }
 
 func (s *snapshot) writeSubmodule(ctx context.Context, e entry) error {

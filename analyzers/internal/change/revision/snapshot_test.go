@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/change/gittest"
-	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 )
 
 // A package's synopsis tells which version of it the go command found.
@@ -120,7 +119,7 @@ func TestLayouts(t *testing.T) {
 			r.Commit()
 			writeVendor(r, " => ./lib")
 		}},
-		{name: "ignored generated code", want: "generated", note: "git-ignored Go files (1, such as gen/lib/lib.go)", build: func(_ *testing.T, r *gittest.Repo) {
+		{name: "ignored generated code", want: "generated", note: "git-ignored source files (1, such as gen/lib/lib.go)", build: func(_ *testing.T, r *gittest.Repo) {
 			r.Write(".gitignore", "gen/\n.cache/\n")
 			r.Write("app.go", importing("app/gen/lib"))
 			r.Write("gen/lib/lib.go", lib("generated"))
@@ -174,7 +173,7 @@ func TestLayouts(t *testing.T) {
 			before := r.State()
 
 			var got string
-			_, notes, err := find(t, r.Path(test.dir), "main").Analyze(t.Context(), func(ctx context.Context, f Folder) ([]finding.Finding, error) {
+			notes, err := find(t, r.Path(test.dir), "main").Analyze(t.Context(), func(ctx context.Context, f Folder) error {
 				cmd := exec.CommandContext(ctx, "go", "list", "-deps", "-f", "{{.Doc}}", "./...")
 				cmd.Dir = f.Dir
 				cmd.Env = append(append(os.Environ(), "GOPROXY=off", "GOFLAGS="), f.Env...)
@@ -182,10 +181,10 @@ func TestLayouts(t *testing.T) {
 				cmd.Stderr = &stderr
 				out, err := cmd.Output()
 				if err != nil {
-					return nil, fmt.Errorf("%w: %s", err, &stderr)
+					return fmt.Errorf("%w: %s", err, &stderr)
 				}
 				got = strings.Join(strings.Fields(string(out)), " ")
-				return nil, nil
+				return nil
 			})
 			if err != nil {
 				t.Fatal(err)

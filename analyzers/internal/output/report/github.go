@@ -12,6 +12,7 @@ func GitHub(w io.Writer, r *Report) error {
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 
 	var b strings.Builder
+	r.writeChangeCommands(&b)
 	for _, problem := range r.Problems {
 		fmt.Fprintf(&b, "::error title=chargeonce is incomplete::%s\n", data.Replace(Printable(problem)))
 	}

@@ -13,6 +13,7 @@ type jsonReport struct {
 	Findings []jsonFinding `json:"findings"`
 	Summary  jsonSummary   `json:"summary"`
 	Problems []string      `json:"problems"`
+	Change   *jsonChange   `json:"change,omitempty"`
 }
 
 type jsonFinding struct {
@@ -45,6 +46,7 @@ type jsonSummary struct {
 func JSON(w io.Writer, r *Report) error {
 	out := jsonReport{
 		Findings: []jsonFinding{},
+		Change:   r.jsonChange(),
 		Problems: append([]string{}, r.Problems...),
 		Summary: jsonSummary{
 			Errors:       r.Count(finding.Error),

@@ -21,6 +21,7 @@ func Markdown(w io.Writer, r *Report) error {
 	for _, problem := range r.Problems {
 		items = append(items, "**Incomplete:** "+MarkdownText(problem)+"\n")
 	}
+	items = append(items, r.markdownChange()...)
 	findings := slices.Clone(r.Findings)
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 	for _, f := range findings {

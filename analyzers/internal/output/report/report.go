@@ -16,6 +16,7 @@ type Report struct {
 	Dir      string            // the working directory
 	Root     string            // the root of the repository, or Dir if there is none
 	Version  string            // of the tool
+	Change   Change            // what the comparison with a base revision shows
 	Color    bool              // the text format may use terminal colours
 
 	// Secrets are on lines that may hold a credential, and are never quoted. They

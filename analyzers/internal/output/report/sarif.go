@@ -100,6 +100,7 @@ func SARIF(w io.Writer, r *Report) error {
 	for _, problem := range r.Problems {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifText(problem)})
 	}
+	invocation.Notifications = append(invocation.Notifications, r.sarifChange()...)
 	run.Invocations = []sarifInvocation{invocation}
 
 	seen := map[string]int{}

@@ -19,6 +19,7 @@ const maxQuote = 240
 // Text prints each finding with its source line and trace, and then a summary.
 func Text(w io.Writer, r *Report) error {
 	var b strings.Builder
+	r.writeChange(&b)
 	source := newSource(r.Secrets)
 	for _, f := range r.Findings {
 		tone := yellow
