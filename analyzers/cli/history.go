@@ -49,9 +49,11 @@ func (c *command) subtract(ctx context.Context, h *history, r *run, rep *report.
 	if c.baseline == "" && h.base == nil {
 		return nil
 	}
-	hazards := hazard.List(rep.Findings)
-	owed, _ := h.baseline.Compare(hazards)
-	h.notes = c.baselineNotes(h.baseline, r)
+	// Findings outside the patterns count too, or what excuses them would be left for others.
+	all, _ := r.findings(everyFile)
+	hazards := hazard.List(all)
+	owed, stale := h.baseline.Compare(hazards)
+	h.notes = c.baselineNotes(h.baseline, stale, r)
 
 	var change *change
 	if h.base != nil {
@@ -65,7 +67,7 @@ func (c *command) subtract(ctx context.Context, h *history, r *run, rep *report.
 			owed[i] = min(owed[i], ways)
 		}
 	}
-	fresh := r.newFindings(rep.Findings, hazards, owed, change)
+	fresh := r.newFindings(all, hazards, owed, change)
 	rep.Findings, rep.Known = fresh, max(len(rep.Findings)-len(fresh), 0)
 	if change != nil {
 		change.review(r, rep)
@@ -88,7 +90,9 @@ func (r *run) newFindings(all []finding.Finding, hazards []hazard.Hazard, owed [
 		switch {
 		case owed[i] == 0:
 		case h.Call.File == "": // it is about a directive
-			fresh = append(fresh, all[h.Finding])
+			if r.selected(h.At.File) {
+				fresh = append(fresh, all[h.Finding])
+			}
 		default:
 			isNew[fingerprint{h.Rule, h.ID}], newPairs[pair{h.Trigger, h.Call}] = true, true
 			if owed[i] < h.Ways {
@@ -108,7 +112,7 @@ func (r *run) newFindings(all []finding.Finding, hazards []hazard.Hazard, owed [
 			}
 		}
 	}
-	found, _ := again.findings(everyFile)
+	found, _ := again.findings(r.selected)
 	for _, f := range found {
 		i := slices.IndexFunc(f.Fingerprints, func(fp finding.Fingerprint) bool {
 			return len(fp.Origins) > 0 && isNew[fingerprint{f.Rule, fp.ID}]
@@ -130,8 +134,13 @@ func (r *run) newFindings(all []finding.Finding, hazards []hazard.Hazard, owed [
 }
 
 // baselineNotes says what a baseline needs: a rewrite, or the removal of entries.
-func (c *command) baselineNotes(known baseline.Baseline, r *run) []string {
-	notes := c.staleEntries(known, r)
+func (c *command) baselineNotes(known baseline.Baseline, stale []baseline.Entry, r *run) []string {
+	var notes []string
+	for _, entry := range stale {
+		if len(r.problems) == 0 && mayReport(r.config, entry) {
+			notes = append(notes, fmt.Sprintf("%s:%d: no longer found: %s", c.baseline, entry.Line, entry.Describe()))
+		}
+	}
 	if known.Outdated() {
 		notes = append(notes, fmt.Sprintf("%s is in format 1, which also excuses new ways to a known hazard; "+
 			"rewrite it on the main branch with -write-baseline %[1]s", c.baseline))
@@ -139,24 +148,7 @@ func (c *command) baselineNotes(known baseline.Baseline, r *run) []string {
 	return notes
 }
 
-// staleEntries describes the entries that match nothing, even outside the
-// patterns, and that this run would have seen.
-func (c *command) staleEntries(known baseline.Baseline, r *run) []string {
-	if len(known.Entries) == 0 || len(r.problems) > 0 {
-		return nil
-	}
-	everything, _ := r.findings(everyFile)
-	_, stale := known.Compare(hazard.List(everything))
-	var notes []string
-	for _, entry := range stale {
-		if !mayReport(r.config, entry) {
-			continue
-		}
-		notes = append(notes, fmt.Sprintf("%s:%d: no longer found: %s", c.baseline, entry.Line, entry.Describe()))
-	}
-	return notes
-}
-
+// mayReport reports whether a run would have seen an entry's hazard.
 func mayReport(cfg *config.Config, entry baseline.Entry) bool {
 	isOn := slices.ContainsFunc(enabledRules(cfg), func(r rule.Rule) bool { return r.Name == entry.Rule })
 	return (isOn || !slices.Contains(rule.Names(), entry.Rule)) && config.Reports(cfg, entry.Severity)

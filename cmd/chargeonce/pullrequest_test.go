@@ -216,7 +216,7 @@ func TestChangeThatRepairsTheBase(t *testing.T) {
 	t.Parallel()
 	s := newService(t)
 	s.write("broken/broken.go", "package broken\n\nimport \"example.com/shop/gateway\"\n\nvar _ = gateway.Missing\n")
-	s.replace("orders/orders.go", "func ", "var _ int = \"\"\n\nfunc ")
+	s.replace("orders/orders.go", "\t_ = gateway", "\tvar _ int = \"\"\n\t_ = gateway")
 	s.commit()
 	s.replace("broken/broken.go", "Missing", "Tip")
 	s.replace("orders/orders.go", `= ""`, "= 0")
