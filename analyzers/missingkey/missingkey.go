@@ -25,7 +25,7 @@ func Rule() rule.Rule { return rule.Rule{Name: "missingkey", Page: page, Check: 
 
 func check(path *payment.Flow, settings rule.Settings) []finding.Finding {
 	missing := path.Key.Missing
-	if missing == nil || !path.Call.Payment || missing.Loss == payment.NeverSet && len(path.Scopes) == 0 && !settings.RequireKey {
+	if missing == nil || !path.Call.Payment {
 		return nil
 	}
 	call, sites := path.Call.Name, []payment.Site(nil)
@@ -33,13 +33,20 @@ func check(path *payment.Flow, settings rule.Settings) []finding.Finding {
 		call, sites = rule.Cite(call, path.Call.Position), []payment.Site{missing.Caller}
 	}
 	return []finding.Finding{{
-		Severity:     rule.ErrorIf(!path.Claimed),
+		Severity:     rule.Severity(path, paysTwice(path, settings)),
 		Position:     missing.At,
 		Message:      call + " is sent with no idempotency key" + explain(path),
 		Trace:        rule.Lead(path, missing.At),
 		Fingerprints: rule.Fingerprints(path, sites...),
 		Repair:       missing.Repair,
 	}}
+}
+
+// paysTwice reports whether the lack of a key is an error: it was meant and lost, or
+// something runs the call again and nothing else stops that.
+func paysTwice(path *payment.Flow, settings rule.Settings) bool {
+	repeats := len(path.Scopes) > 0 || settings.RequireKey
+	return path.Key.Missing.Loss != payment.NeverSet || repeats && !path.Repeat.Holds
 }
 
 func explain(path *payment.Flow) string {
@@ -60,9 +67,11 @@ func explain(path *payment.Flow) string {
 	switch {
 	case path.Claimed:
 		return ": its claim stops repeats, but a payment that is left pending cannot be sent again safely" + fix
+	case path.Repeat.Holds:
+		return ": a repeat is stopped, but a payment that is left pending cannot be sent again safely" + fix
 	case len(path.Scopes) > 0:
 		scope := path.Scopes[0]
 		return ", so it can pay again on every " + rule.Cite(rule.Repeat(scope.Kind), scope.Position) + fix
 	}
-	return ", and the configuration requires one" + fix
+	return ", so it pays again if anything runs it again" + fix
 }

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
 	"github.com/chargeonce/chargeonce/analyzers/internal/directive"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/schema"
-	"github.com/chargeonce/chargeonce/analyzers/internal/link"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/sdk"
@@ -108,14 +108,11 @@ func Link(ctx context.Context, c *config.Config, pkgs []*digest.Package, tables 
 			p.Problems = append(p.Problems, finding.Step{Note: err.Error()})
 		}
 	}
-	result := link.Link(ctx, pkgs, link.Options{
-		Catalog: catalog.New(rows...), Schema: tables, Whole: whole, Steps: link.MaxSteps, Paths: link.MaxPaths,
+	result := analysis.Link(ctx, pkgs, analysis.Options{
+		Catalog: catalog.New(rows...), Schema: tables, Whole: whole, Budget: analysis.DefaultBudget(),
 	})
-	p.Flows = result.Paths
-	p.Problems = append(p.Problems, result.Limits...)
-	for _, fault := range result.Faults {
-		p.Problems = append(p.Problems, finding.Step{Note: fault.Error()})
-	}
+	p.Flows, p.Wanted = result.Flows, result.Wanted
+	p.Problems = append(p.Problems, result.Problems...)
 	return p
 }
 

@@ -112,15 +112,18 @@ func Fingerprint(path *payment.Flow, sites ...payment.Site) finding.Fingerprint 
 	return finding.Fingerprint{Subject: strings.Join(ids, " | ")}
 }
 
-// Fingerprints is Fingerprint once for each scope of the path, so that a new
-// scope around an old hazard is a new hazard.
-func Fingerprints(path *payment.Flow, sites ...payment.Site) []finding.Fingerprint {
-	if len(path.Scopes) == 0 {
-		return []finding.Fingerprint{Fingerprint(path, sites...)}
-	}
+// Fingerprints is Fingerprint once for each scope of the flow, so that a new
+// scope around an old hazard is a new hazard. Requests are left out: their routes
+// are told apart as triggers.
+func Fingerprints(flow *payment.Flow, sites ...payment.Site) []finding.Fingerprint {
 	var prints []finding.Fingerprint
-	for _, scope := range path.Scopes {
-		prints = append(prints, Fingerprint(path, slices.Concat([]payment.Site{scope.Site}, sites)...))
+	for _, scope := range flow.Scopes {
+		if scope.Kind != payment.Request {
+			prints = append(prints, Fingerprint(flow, slices.Concat([]payment.Site{scope.Site}, sites)...))
+		}
+	}
+	if len(prints) == 0 {
+		return []finding.Fingerprint{Fingerprint(flow, sites...)}
 	}
 	return prints
 }

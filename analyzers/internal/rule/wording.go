@@ -43,6 +43,7 @@ func Repeat(kind payment.ScopeKind) string {
 		payment.Consumer:    "redelivery",
 		payment.Transaction: "run after a rollback",
 		payment.Schedule:    "run and replica",
+		payment.Request:     "resubmitted request",
 	}[kind]
 }
 

@@ -46,24 +46,18 @@ func identifiers() []Library {
 }
 
 func plumbing() []Library {
-	const verbs = "GET POST PUT PATCH DELETE Any"
 	return []Library{
 		library("chi",
-			in("github.com/go-chi/chi",
-				on("Mux Router", "Get Post Put Patch Delete Handle HandleFunc Method MethodFunc", serves()),
-			),
 			in("github.com/go-chi/chi/middleware",
 				top("GetReqID RequestIDKey NextRequestID", perDelivery()),
 			),
 		),
 		library("Gin", in("github.com/gin-gonic/gin",
-			on("RouterGroup IRoutes", verbs+" Handle", serves()),
 			on("Context", "GetHeader Get GetString MustGet", Get{Key: Arg(0)}),
 			on("Context", "Set", Put{Key: Arg(0), Value: Arg(1)}),
 			on("Context", "Bind BindJSON ShouldBind ShouldBindJSON", Decode{Into: Arg(0)}),
 		)),
 		library("Echo", in("github.com/labstack/echo",
-			on("Echo Group", verbs+" Add", serves()),
 			on("Context", "Bind", Decode{Into: Arg(0)}),
 		)),
 		library("pkg/errors", in("github.com/pkg/errors",

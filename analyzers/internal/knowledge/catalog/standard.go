@@ -139,8 +139,6 @@ func standard() []Library {
 		),
 		library("net/http",
 			in("net/http",
-				top("Handle HandleFunc", serves()),
-				on("ServeMux", "Handle HandleFunc", serves()),
 				top("Get Head Post PostForm", External{}),
 				on("Client RoundTripper", Wildcard, External{}),
 				on("Header", "Get Values", Get{Key: Arg(0)}),

@@ -29,6 +29,8 @@ func Libraries() []Library {
 		topic("Schedulers", schedulers()),
 		topic("Locks", locks()),
 		topic("Identifiers", identifiers()),
+		topic("Routers and RPC", routers()),
+		topic("Injection and containers", containers()),
 		topic("Servers, logs and errors", plumbing()),
 	)
 }
@@ -107,8 +109,6 @@ func retransacts(f Operand) Callback {
 func consumes(f Operand) Callback {
 	return Callback{Func: f, Scope: payment.Consumer, Detached: true}
 }
-
-func serves() Callback { return Callback{Func: Every, Detached: true} }
 
 func (c Callback) method(name string) Callback { c.Method = name; return c }
 func (c Callback) unless(name string) Callback { c.Unless = name; return c }

@@ -76,7 +76,7 @@ type Method struct {
 // An Interface is an interface type that the package calls a method of.
 type Interface struct {
 	Symbol  Symbol
-	Methods []Method // only Name, Signature and Answer are set
+	Methods []Method // only Name, Signature, Params and Answer are set
 }
 
 // A Conversion records that a value of one type becomes an interface value or a

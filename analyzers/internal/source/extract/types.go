@@ -284,6 +284,7 @@ func (x *extractor) calledInterface(t types.Type) {
 	called := digest.Interface{Symbol: symbol}
 	for method := range t.Underlying().(*types.Interface).Methods() {
 		m := digest.Method{Name: method.Name(), Signature: x.intern(signature(method.Signature()))}
+		m.Params = method.Signature().Params().Len()
 		if results := method.Signature().Results(); results.Len() > 0 {
 			m.Answer = results.At(0).Name()
 		}

@@ -1,0 +1,50 @@
+package callgraph
+
+import (
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// guessable reports whether call is through one of the user's own interfaces.
+// What fits a library's interface, such as io.Writer, says nothing.
+func (w *builder) guessable(call ir.Instr) bool {
+	return call.Op == digest.Invoke && w.Owns(call.Arg(0).Type())
+}
+
+func (w *builder) guess(call ir.Instr, types []digest.Symbol) {
+	for _, t := range types {
+		w.method(ir.Edge{Site: call, Via: call.Arg(0), On: t, Guessed: true}, call.Symbol().Name())
+	}
+}
+
+func (w *builder) guessConverted(call ir.Instr) {
+	if w.guessable(call) {
+		w.guess(call, w.types.convertedTo(call))
+	}
+}
+
+func (w *builder) guessLookalike(call ir.Instr) {
+	if w.guessable(call) {
+		if known, ok := w.Catalog.Lookalike(call.Symbol().Name(), call.Text()); ok {
+			w.link(ir.Edge{Site: call, Symbol: known})
+		}
+	}
+}
+
+func (w *builder) guessFitting(call ir.Instr) {
+	if w.guessable(call) {
+		w.guess(call, w.types.fitting(call))
+	}
+}
+
+func (w *builder) giveUp(call ir.Instr) {
+	e := ir.Edge{Site: call, Symbol: call.Symbol(), Unseen: call.Op == digest.Apply || w.Owns(call.Symbol())}
+	if method, ok := w.types.interfaces[call.Arg(0).Type()].find(call.Symbol().Name()); ok {
+		e.Inverted = catalog.NamesDuplicate(method.Answer)
+	}
+	if field := call.Arg(0).Holder(); call.Op == digest.Apply && field.Valid() && w.Owns(field.Symbol()) {
+		e.Symbol = field.Symbol() // its name may tell what it does, as a method's may
+	}
+	w.link(e)
+}

@@ -1,0 +1,177 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/guard"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/reach"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/scope"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// A site is what a node's function puts around one call.
+type site struct {
+	scope.Surroundings
+	guard.Precautions
+	finishes []Finish
+}
+
+type siteKey struct {
+	node *reach.Node
+	call digest.Ref
+}
+
+// A passage is the ways to one arc, and what lies between it and its target.
+type passage struct {
+	scope.Passage
+	arrivals []guard.Arrival
+}
+
+type arcKey struct {
+	arc   *reach.Arc
+	entry *guard.Entry
+}
+
+// visit takes a path through its node's function.
+func (w *Walker) visit(p Path) {
+	n := p.Node
+	entered, ok := w.entered[n]
+	if !ok {
+		entered = w.scopes.Entered(n.Frame)
+		w.entered[n] = entered
+	}
+	for _, s := range entered {
+		p = p.within(s)
+	}
+	for _, arc := range n.Arcs {
+		if arc.To != nil && !arc.To.Live || arc.To == nil && arc.Edge.Func != nil {
+			continue
+		}
+		through := w.passage(arc, p.entry)
+		if len(through.arrivals) == 0 {
+			continue
+		}
+		at := p.around(arc, w.site(n, arc.Edge.Site))
+		for _, arrival := range through.arrivals {
+			w.take(at, arc, through.Passage, arrival)
+		}
+	}
+}
+
+func (w *Walker) site(n *reach.Node, call ir.Instr) *site {
+	key := siteKey{n, call.Ref}
+	if w.sites[key] == nil {
+		w.sites[key] = &site{w.scopes.Around(n.Frame, call), w.guards.Precautions(n.Frame, call), w.finishesAfter(call)}
+	}
+	return w.sites[key]
+}
+
+func (w *Walker) passage(arc *reach.Arc, entry *guard.Entry) *passage {
+	key := arcKey{arc, entry}
+	if w.arcs[key] == nil {
+		f, e := arc.From.Frame, arc.Edge
+		through := &passage{arrivals: w.guards.Arrivals(f, entry, e)}
+		if e.Func == nil {
+			w.inspect(f, e)
+		} else {
+			through.Passage = w.scopes.Through(f, e)
+		}
+		w.arcs[key] = through
+	}
+	return w.arcs[key]
+}
+
+// around adds what surrounds an arc's call within its own function.
+func (p Path) around(arc *reach.Arc, at *site) Path {
+	p.Call, p.last = arc.Edge.Site, &Hop{arc, p.Frame, at.Notes, p.last}
+	if at.Unserved {
+		p = p.restarted()
+	}
+	for _, s := range at.Scopes {
+		p = p.within(s)
+	}
+	if at.Batch != nil {
+		p.Batch = Region{p.Frame, scope.Region{Loop: at.Batch}}
+	}
+	if at.Drain != scope.NoDrain {
+		p = p.draining(at.Drain)
+	}
+	for _, f := range at.finishes {
+		f.Frame = p.Frame
+		p.Finishes = append(slices.Clip(p.Finishes), f)
+	}
+	return p.taking(at.Precautions)
+}
+
+// take follows an arc in one of the ways that lead to it.
+func (w *Walker) take(p Path, arc *reach.Arc, through scope.Passage, arrival guard.Arrival) {
+	if len(arrival.History) > 0 {
+		p.History = p.History.Then(arrival.History.In(p.Frame)...)
+		p = p.withTransactions()
+	}
+	p.Doubt = cmp.Or(p.Doubt, arrival.Doubt)
+	e := arc.Edge
+	if e.Func == nil {
+		if p.Write = e; w.isNew(&p) {
+			w.paths = append(w.paths, &p)
+		}
+		return
+	}
+
+	caller := p.Frame
+	p.Frame, p.Node, p.entry, p.Call = caller.Enter(e), arc.To, arrival.Entry, ir.Instr{}
+	switch {
+	case through.Detached:
+		p = p.restarted()
+	case through.Outlives:
+		p = p.only()
+	case e.Kind == ir.Handoff:
+		if p = p.handedOff(e.Via); len(p.Scopes) == 0 {
+			return
+		}
+	}
+	if through.Locked {
+		p.History = p.History.Then(guard.History{guard.Locking(e.Runner)}.In(caller)...)
+	}
+	for _, s := range through.Scopes {
+		if s.Kind == payment.Transaction {
+			p.History = p.History.Then(guard.History{guard.Opening(e.Site)}.In(caller)...)
+		}
+		p = p.within(s)
+	}
+	if w.isNew(&p) {
+		w.todo = append(w.todo, &p)
+	}
+}
+
+// taking adds the precautions of one function.
+func (p Path) taking(more guard.Precautions) Path {
+	for _, c := range more.Checks {
+		if c.Frame = p.Frame; strings.HasPrefix(c.Store, guard.StripeStore("")) {
+			p.Checks = append(slices.Clip(p.Checks), Check{Check: c})
+		} else if !slices.ContainsFunc(p.reads, func(old guard.Check) bool { return old.Gate == c.Gate && old.Store == c.Store }) {
+			p.reads = append(slices.Clip(p.reads), c)
+		}
+	}
+	for _, write := range more.Writes {
+		write.Frame = p.Frame
+		if !slices.ContainsFunc(p.Writes, func(old guard.Reached) bool { return old.Instr == write.Instr }) {
+			p.Writes = append(slices.Clip(p.Writes), write)
+		}
+		for _, read := range p.reads {
+			earlier := read.Frame != p.Frame || read.Gate.Test.Precedes(write.Anchor())
+			if earlier && read.Finds(write) {
+				p.Checks = append(slices.Clip(p.Checks), Check{read, write})
+			}
+		}
+	}
+	for _, limit := range more.Limits {
+		limit.Frame = p.Frame
+		p.Limits = append(slices.Clip(p.Limits), limit)
+	}
+	return p
+}

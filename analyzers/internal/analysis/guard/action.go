@@ -1,0 +1,275 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/schema"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// An Action is what one library call does, in its context, to guards and
+// transactions.
+type Action struct {
+	Effect    Effect
+	Call      *ir.Edge
+	Kind      payment.GuardKind // of an acquisition
+	Statement sqltext.Statement // if it runs SQL
+	Table     *schema.Table     // of the statement, if the schema has it
+	Indexes   []schema.Index    // those that can refuse an insert
+	// Store names what it reads or writes: a table, a kind of Stripe object, or else a library or interface.
+	Store string
+
+	family string // an acquisition and its release have the same
+	label  string // the constant parts of a guard's name, if it has any
+	answer catalog.Answer
+	into   []ir.Instr
+	handle handle
+	doubt  *Doubt
+}
+
+// An Effect classifies an Action.
+type Effect uint8
+
+// The effects. Those after Rollback defend nothing, but can be mistaken for a defence.
+const (
+	NoEffect Effect = iota
+	Acquire
+	Release
+	Begin
+	Commit
+	Rollback
+	Read
+	Upsert
+	Save
+	InMemory
+)
+
+// NeedsTx reports whether a is a lock that ends with its transaction.
+func (a *Action) NeedsTx() bool {
+	return a.Kind == payment.Lock && a.Statement.Kind != sqltext.Other && !a.Statement.Session
+}
+
+// Pooled reports whether a takes a session lock on whichever connection is free.
+func (a *Action) Pooled() bool { return a.Statement.Session && a.handle.pooled }
+
+// releases reports whether a gives up what held took. Names that the code does
+// not spell out are taken to match.
+func (a *Action) releases(held *Action) bool {
+	if a.family != held.family || a.label != held.label && a.label != "" && held.label != "" {
+		return false
+	}
+	switch a.Statement.Kind {
+	case sqltext.Other: // closing a connection gives up only its session's locks
+		return held.Statement.Kind == sqltext.Other || held.Statement.Session
+	case sqltext.Update, sqltext.UpdateOnce: // back to the state that the claim tested for
+		return slices.ContainsFunc(a.Statement.To, func(state string) bool { return slices.Contains(held.Statement.From, state) })
+	case sqltext.Delete:
+		return held.Statement.Kind != sqltext.UpdateOnce
+	}
+	return true
+}
+
+// incidental reports whether a is a plain insert or delete, which is a guard only
+// if the code makes it one, and most often just keeps a record.
+func (a *Action) incidental() bool {
+	return a.Statement.Kind == sqltext.Insert || a.Statement.Kind == sqltext.Delete
+}
+
+// unrefused reports whether a is an insert that the schema shows to succeed every time.
+func (a *Action) unrefused() bool {
+	inserts := a.Statement.Kind == sqltext.Insert || a.Statement.Kind == sqltext.InsertOnce
+	return inserts && a.Table != nil && !a.Table.Partial && len(a.Indexes) == 0
+}
+
+// mayAct reports whether the function that e calls can have an effect up to
+// Rollback, or ends a chain of middleware.
+func mayAct(e *ir.Edge) bool {
+	callback, _ := ir.Role[catalog.Callback](e)
+	return ir.Is[catalog.Statement](e) || ir.Is[catalog.Acquire](e) || ir.Is[catalog.Release](e) ||
+		ir.Is[catalog.Begin](e) || ir.Is[catalog.End](e) || callback.Scope == payment.Transaction ||
+		ir.Is[catalog.Abort](e) || ir.Is[catalog.Next](e) || isBroken(e)
+}
+
+func isBroken(e *ir.Edge) bool { return e.Unseen && e.Site.Func.Program.Broken(e.Symbol) }
+
+func tableFamily(table string) string { return "table " + table }
+
+// releasing returns the functions that may give up a guard of a family.
+func (s *Simulator) releasing(family string) map[*ir.Func]bool {
+	if s.families[family] == nil {
+		var calls []*ir.Edge
+		for _, e := range s.program.External(mayAct) {
+			statement, constant := s.values.ConstantStatement(e)
+			if ir.Is[catalog.Release](e) || ir.Is[catalog.Statement](e) && (!constant || familyOf(statement) == family) {
+				calls = append(calls, e)
+			}
+		}
+		s.families[family] = ir.Reaching(calls)
+	}
+	return s.families[family]
+}
+
+func familyOf(statement sqltext.Statement) string {
+	switch statement.Kind {
+	case sqltext.LockRows, sqltext.TryLock, sqltext.WaitLock, sqltext.Unlock:
+		return catalog.AdvisoryFamily
+	}
+	return tableFamily(statement.Table)
+}
+
+// actions returns what the library call e may do in f: one for each text that its SQL may have.
+func (s *Simulator) actions(f *value.Frame, e *ir.Edge) []*Action {
+	role, ok := ir.Role[catalog.Statement](e)
+	if !ok {
+		return []*Action{s.action(f, e)}
+	}
+	statements, complete := s.values.Statements(f, e)
+	all := make([]*Action, len(statements))
+	for i, statement := range statements {
+		all[i] = &Action{Call: e, Statement: statement}
+		if s.statement(f, all[i], role); !complete && all[i].Effect == NoEffect {
+			all[i].doubt = &Doubt{e.Site, "the SQL that " + e.Site.Func.Name() + " runs could not be followed"}
+		}
+	}
+	return all
+}
+
+func (s *Simulator) action(f *value.Frame, e *ir.Edge) *Action {
+	a := &Action{Call: e, Store: e.Symbol.Package()}
+	if e.Unseen {
+		a.Store = string(e.Symbol.Owner())
+	}
+	if lookup, _ := ir.Role[catalog.Lookup](e); lookup.Resource != "" {
+		a.Store = ""
+		if catalog.Searches(e.Symbol.Name()) {
+			a.Store = StripeStore(lookup.Resource)
+		}
+	}
+	if isBroken(e) {
+		a.doubt = &Doubt{e.Site, ir.Spell(e.Symbol) + " does not compile, and may be a guard"}
+	} else if role, ok := ir.Role[catalog.Acquire](e); ok && (role.If.Of == 0 || s.values.Holds(f, e, role.If)) {
+		a.Effect, a.Kind, a.family, a.answer = Acquire, role.Kind, role.Family, role.Answer
+		a.label = s.label(f, e, role.Name)
+	} else if role, ok := ir.Role[catalog.Release](e); ok && (role.If.Of == 0 || s.values.Holds(f, e, role.If)) {
+		a.Effect, a.family, a.label = Release, role.Family, s.label(f, e, role.Name)
+	} else if role, ok := ir.Role[catalog.End](e); ok {
+		a.Effect, a.handle = Rollback, s.handle(f, e, e.Receiver())
+		a.handle.someTx = !a.handle.begun
+		if role.Commit {
+			a.Effect = Commit
+		}
+	} else {
+		if a.Effect = plainEffect(e); a.Effect == Begin {
+			a.handle = s.handle(f, e, e.Receiver())
+		}
+	}
+	return a
+}
+
+// StripeStore is the Store of a search at Stripe for objects of one kind.
+func StripeStore(resource string) string { return "stripe " + resource }
+
+func plainEffect(e *ir.Edge) Effect {
+	switch {
+	case ir.Is[catalog.Begin](e):
+		return Begin
+	case ir.Is[catalog.Lookup](e):
+		return Read
+	case ir.Is[catalog.Save](e):
+		return Save
+	case ir.Is[catalog.Local](e):
+		return InMemory
+	}
+	return NoEffect
+}
+
+func (s *Simulator) label(f *value.Frame, e *ir.Edge, name catalog.Operand) string {
+	if v := e.Operand(name); v.Valid() && v.Class == digest.Text {
+		if texts := s.values.Texts(f, v, nil, e.Site); len(texts) == 1 {
+			return texts[0].With("")
+		}
+	}
+	return ""
+}
+
+func (s *Simulator) statement(f *value.Frame, a *Action, role catalog.Statement) {
+	through := a.Call.Receiver()
+	if role.Through != 0 {
+		through = a.Call.Operand(role.Through)
+	}
+	a.answer, a.Table = role.Answer, s.values.TableOf(a.Call, a.Statement)
+	if into := a.Call.Operand(role.Into); into.Valid() {
+		a.into = []ir.Instr{into}
+	}
+	a.family, a.Store = familyOf(a.Statement), a.Statement.Table
+	if model := value.ModelOf(a.Call); a.Store == sqltext.Gap && model.Valid() {
+		a.Store = string(model.Type())
+	}
+	if a.Table != nil && (a.Statement.Kind == sqltext.Insert || a.Statement.Kind == sqltext.InsertOnce) {
+		a.Indexes = a.Table.Refusing(a.Statement)
+	}
+	switch a.Statement.Kind {
+	case sqltext.Insert, sqltext.InsertOnce, sqltext.UpdateOnce, sqltext.Delete:
+		a.Effect, a.Kind = Acquire, payment.Claim
+	case sqltext.LockRows, sqltext.TryLock, sqltext.WaitLock:
+		a.Effect, a.Kind = Acquire, payment.Lock
+	case sqltext.Unlock:
+		a.Effect = Release
+	case sqltext.Update:
+		a.Effect = Save
+	case sqltext.Select:
+		a.Effect = Read
+	case sqltext.Upsert:
+		a.Effect = Upsert
+	case sqltext.Begin:
+		a.Effect = Begin
+	case sqltext.Commit:
+		a.Effect, a.handle.someTx = Commit, true
+	case sqltext.Rollback:
+		a.Effect, a.handle.someTx = Rollback, true
+	}
+	if a.Effect == Acquire || a.Effect == Begin {
+		a.handle = s.handle(f, a.Call, through)
+	}
+}
+
+// Name describes the action for a message.
+func (a *Action) Name() string {
+	if name := a.Statement.Name; name != "" {
+		return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(name, " "+sqltext.Gap), " INTO"), " FROM")
+	}
+	if a.Call == nil {
+		return "a map"
+	}
+	return a.Call.Symbol.Name()
+}
+
+// Subject says what the action is on, as in "payments(reference)".
+func (a *Action) Subject() string {
+	table, columns := a.Statement.Table, a.Statement.Conflict
+	if a.Table != nil {
+		table = a.Table.Name
+	}
+	if len(a.Indexes) > 0 {
+		columns = a.Indexes[0].Columns
+	}
+	switch {
+	case table == "" || table == sqltext.Gap:
+		return a.Name()
+	case len(columns) == 0:
+		return table
+	}
+	return table + "(" + strings.Join(columns, ", ") + ")"
+}
+
+// Intended reports whether a guard that was won was evidently meant as one. A plain
+// insert whose violation no code tells apart is most often just a record.
+func (a *Action) Intended(unconfirmed bool) bool {
+	return !unconfirmed && a.Statement.Kind != sqltext.Delete
+}

@@ -1,0 +1,105 @@
+package guard
+
+import (
+	"slices"
+	"time"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// A Worth is what a guard that was won holds against, given what it is taken on
+// and what becomes of it after the call.
+type Worth struct {
+	Grade Grade
+	// Flaw says why it is worth less than it looks, completing a sentence that
+	// starts with its name.
+	Flaw     string
+	Subject  payment.Subject
+	Evidence payment.Evidence
+	Doubt    string // what is assumed or unknown, as a clause
+	Lasts    time.Duration
+}
+
+// A Grade ranks guards.
+type Grade uint8
+
+// The grades.
+const (
+	Void       Grade = iota // competitors never collide on it
+	Lock                    // it stops a race
+	Lease                   // likewise: a later run can win it again
+	BriefClaim              // it stops a race and a repeat, but not a replay
+	Claim
+)
+
+// How long a claim must last to stop a repeat, and a replay.
+const (
+	repeatWindow = time.Hour
+	replayWindow = 24 * time.Hour
+)
+
+// appraise grades a guard that was won before a call in f.
+func (s *Simulator) appraise(f *value.Frame, e Event, call ir.Instr) Worth {
+	if e.Frame = f; e.Unconfirmed {
+		return Worth{Flaw: "does not tell a duplicate from other errors"}
+	}
+	a := e.Action
+	w := Worth{Grade: Claim}
+	if a.Kind == payment.Lock {
+		w.Grade = Lock
+	}
+	w.Evidence, w.Doubt = a.evidence()
+	if s.weighIdentity(e, &w); w.Grade == Void {
+		return w
+	}
+	detaches := call.Has(digest.Go) && !awaited(call)
+	if w.Grade != Claim && !detaches {
+		return w
+	}
+
+	next := s.Continuations(f, call, Extent{Stop: []ir.Instr{e.Anchor()}, Held: a})
+	succeeds := func(c Continuation) bool { return c.Outcome == Succeeded }
+	keeps := func(c Continuation) bool { return succeeds(c) && !c.Released }
+	deleted := slices.ContainsFunc(next, succeeds) && !slices.ContainsFunc(next, keeps)
+	switch {
+	case deleted && a.Kind&payment.Lock != 0 && detaches:
+		w.Grade, w.Flaw = Void, "is released while the goroutine that pays is still running"
+	case w.Grade != Claim:
+	case deleted && a.Kind&payment.Lock != 0:
+		w.Grade, w.Flaw = Lock, "is deleted when the work ends, which makes it a lock"
+	case slices.ContainsFunc(next, func(c Continuation) bool { return c.Outcome == Failed && c.Released && !c.Guessed }):
+		w.Grade, w.Flaw = Lease, "is released after an error that may be a timeout, so a repeat wins it again"
+	default:
+		s.weighLife(e, call, &w)
+	}
+	return w
+}
+
+func (a *Action) evidence() (payment.Evidence, string) {
+	inserts := a.Statement.Kind == sqltext.Insert || a.Statement.Kind == sqltext.InsertOnce
+	switch call := a.Call; {
+	case call.Site.Func.Program.Catalog.IsDeclared(call.Symbol):
+		return payment.Assumed, "is declared a guard"
+	case call.Unseen:
+		return payment.Assumed, "is taken for a guard by its name"
+	case inserts && a.Table == nil:
+		return payment.Assumed, "is taken to have a unique index, as its table's schema is not in the repository"
+	case inserts && len(a.Indexes) == 0:
+		return payment.Assumed, "is taken to have a unique index, as not all of its table's schema could be read"
+	}
+	return payment.Seen, ""
+}
+
+// awaited reports whether the function that starts a goroutine may wait for it:
+// whether it goes on to use a channel, or to wait for a group.
+func awaited(start ir.Instr) bool {
+	return start.Func.Any(func(in ir.Instr) bool {
+		later := in != start && (start.Precedes(in) || in.Has(digest.Deferred))
+		return later && (in.Op == digest.Receive || in.Op == digest.Send || in.Op.IsCall() && catalog.Joins(in.Symbol().Name()))
+	})
+}

@@ -1,0 +1,57 @@
+package guard
+
+import (
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// leave records the states at a return, with their facts renamed for a caller.
+func (r *runner) leave(ret ir.Instr, states []state) {
+	if r.extent != nil {
+		r.conclude(Continuation{}, states...)
+		return
+	}
+	fn := ret.Func
+	for _, st := range states {
+		exit := st.facts.without(func(b binding) bool {
+			if b.root == captured {
+				return fn.Declares(digest.Symbol(b.path.Name))
+			}
+			return int(b.root) >= fn.Params() || !writesThrough(fn.Instr(b.root))
+		})
+		failing := false
+		for i, result := range ret.Operands() {
+			exit = exit.put(r.program, slot{root: firstResult - digest.Ref(i)}, st.facts.parts(result)...)
+			failing = result.Class == digest.Error && st.facts.of(result).truth == nonzero
+		}
+		if failing = failing || reportsFailure(ret, st.facts); failing {
+			err := slot{root: firstResult - digest.Ref(len(ret.Args)-1)}
+			exit = exit.put(r.program, err, binding{fact: fact{truth: nonzero, text: exit.at(err).text}})
+		}
+		st.facts = exit
+		// A transaction that is still open was leaked, and is no caller's concern,
+		// unless this is a function that begins one for its caller.
+		for _, e := range st.history {
+			if e.Open() && (failing || r.ends) {
+				st.history = st.history.Then(Event{Kind: RolledBack, Action: &Action{handle: handle{sources: []ir.Instr{e.Instr}}}})
+			}
+		}
+		st.history = st.history.summary()
+		r.merge(&r.out.exits, st)
+	}
+}
+
+// reportsFailure takes "return nil, f()" for a failure when nothing else is known
+// of the error, as Go's convention has it.
+func reportsFailure(ret ir.Instr, fs facts) bool {
+	if len(ret.Args) < 2 {
+		return false
+	}
+	first, err := ret.Arg(0), ret.Arg(len(ret.Args)-1)
+	return first.IsZero() && first.Class.Shared() && err.Class == digest.Error && err.Op.IsCall() && fs.of(err).truth == unknown
+}
+
+// writesThrough reports whether facts of a parameter are of what it points to.
+func writesThrough(param ir.Instr) bool {
+	return param.Class == digest.Scalar || param.Class == digest.Dynamic && param.Type() == ""
+}

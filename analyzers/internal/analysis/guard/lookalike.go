@@ -1,0 +1,150 @@
+package guard
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// A Lookalike is something near a call that was evidently meant to guard it, and does not.
+type Lookalike struct {
+	Reached
+	Of  payment.GuardKind // what it looks like
+	Why string            // completes a sentence that starts with its name
+}
+
+// Lookalikes returns those of f's own function around a call, most like a guard
+// first.
+func (s *Simulator) Lookalikes(f *value.Frame, call ir.Instr) []Lookalike {
+	var found []Lookalike
+	for other := range f.Func.All() {
+		remembers := other.Op == digest.Element && other.Arg(0).Class == digest.Map && s.remembers(other.Holder())
+		if other == call || !other.Op.IsCall() && !remembers || !other.Precedes(call) && !call.Precedes(other) {
+			continue
+		}
+		if slices.ContainsFunc(other.Edges(), s.Pays) {
+			continue // what guards another payment was not meant for this one
+		}
+		actions := []Reached{{value.Location{Instr: other}, &Action{Effect: InMemory}}}
+		if !remembers {
+			actions = s.Actions(f, other)
+		}
+		for _, seen := range actions {
+			if kind, why := s.resembles(f, seen, other, call); why != "" {
+				found = append(found, Lookalike{seen, kind, why})
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Lookalike) int { return cmp.Compare(likeness(b.Effect), likeness(a.Effect)) })
+	return found
+}
+
+func likeness(effect Effect) int {
+	return slices.Index([]Effect{Read, InMemory, Upsert, Acquire}, effect)
+}
+
+// remembers reports whether the program adds entries to a field or variable as it runs.
+func (s *Simulator) remembers(holder ir.Instr) bool {
+	return holder.Valid() && s.program.Owns(holder.Symbol()) &&
+		slices.ContainsFunc(s.program.Stores(holder.Symbol()), func(store ir.Instr) bool {
+			return store.Arg(0).Op == digest.Element && store.Arg(0).Arg(1).Op != digest.Const
+		})
+}
+
+// resembles says how an action behind the instruction other fails to guard call.
+func (s *Simulator) resembles(f *value.Frame, seen Reached, other, call ir.Instr) (payment.GuardKind, string) {
+	const either = payment.Claim | payment.Lock
+	decides := other.Dominates(call) && decidesOn(call, other)
+	switch {
+	case seen.Effect == Acquire && !seen.incidental():
+		return seen.Kind, s.flaw(f, seen, other, call)
+	case seen.Effect == Upsert && decides:
+		return payment.Claim, "is an upsert, which always succeeds"
+	case seen.Effect == InMemory && other.Op == digest.Element:
+		// A table that the payment is made from, such as a price list, is no guard.
+		if decides && !call.Uses(other) {
+			return either, "holds within one process only"
+		}
+	case seen.Effect == InMemory && (decides && seen.Read() || seen.Below == nil && other.Class == digest.Void && s.encloses(other, call)):
+		return either, "holds within one process only"
+	case seen.Effect == Read && decides && s.writtenAfter(f, seen, call):
+		return payment.Claim, "only reads, and a repeat can slip in before the write"
+	}
+	return 0, ""
+}
+
+func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) string {
+	read := seen.Read() && !dropped(other)
+	switch {
+	case call.Precedes(other):
+		if seen.Statement.Kind == sqltext.UpdateOnce && !read || !seen.Read() {
+			return "" // it records the outcome
+		}
+		return "comes after the call"
+	case !other.Dominates(call) && !read:
+		return ""
+	case !other.Dominates(call):
+		return "is on only some of the paths to the call"
+	case !read:
+		return "does not stop the loser: its outcome is dropped"
+	case s.undone(f, seen.Action, other, call):
+		return "is released or rolled back before the call"
+	case seen.NeedsTx():
+		return "ends with its transaction, before the call"
+	}
+	return "does not stop the loser: its outcome is tested the wrong way round, or not on every path"
+}
+
+// dropped reports whether nothing reads the first result of a call.
+func dropped(call ir.Instr) bool {
+	results := call.Results()
+	return len(results) > 0 && len(results[0].Users()) == 0
+}
+
+// encloses reports whether a mutex that is locked before a call is not unlocked before it.
+func (s *Simulator) encloses(lock, call ir.Instr) bool {
+	return lock.Dominates(call) && !lock.Func.Any(func(in ir.Instr) bool {
+		between := in.Op == digest.Call && !in.Has(digest.Deferred) && lock.Dominates(in) && in.Dominates(call)
+		return between && len(in.Args) == 1 && in.Arg(0).SameSource(lock.Arg(0))
+	})
+}
+
+// writtenAfter reports whether the function goes on from a call to write what a read looks at.
+func (s *Simulator) writtenAfter(f *value.Frame, read Reached, call ir.Instr) bool {
+	return f.Func.Any(func(later ir.Instr) bool {
+		return later.Op.IsCall() && call.Precedes(later) &&
+			slices.ContainsFunc(s.Actions(f, later), func(write Reached) bool { return write.writes() && write.Store == read.Store })
+	})
+}
+
+// undone reports whether a release or the end of a transaction lies on every way
+// from a guard to a call, or within the guard's own wrapper.
+func (s *Simulator) undone(f *value.Frame, a *Action, taken, call ir.Instr) bool {
+	return f.Func.Any(func(in ir.Instr) bool {
+		between := taken.Dominates(in) && in.Dominates(call)
+		if !in.Op.IsCall() || in.Has(digest.Deferred) || in != taken && !between {
+			return false
+		}
+		has := func(effect Effect) bool {
+			return slices.ContainsFunc(s.Actions(f, in), func(seen Reached) bool { return seen.Effect == effect })
+		}
+		committed := (in != taken || a.NeedsTx()) && has(Commit)
+		return has(Release) || committed || has(Rollback) && !has(Commit)
+	})
+}
+
+// decidesOn reports whether what check yields, other than a failure, decides whether call runs.
+func decidesOn(call, check ir.Instr) bool {
+	for gate := range call.Gates() {
+		err, failed := gate.Failure()
+		if (!err.Valid() || failed) && !isLoopOver(gate) && restsOn(gate.Test, check) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,59 @@
+package guard
+
+import (
+	"slices"
+)
+
+// MaxVariants is how many ways with the same history are kept apart by their
+// facts. Further ones are merged, and keep only the facts that they share.
+const MaxVariants = 16
+
+// MaxStates is how many states may meet at one point. Further ones forget their
+// facts and their history.
+//
+// A state that has forgotten something is blurred. If a guard that was tried is
+// then missing from it, the guard is reported as unknown and not as failed.
+const MaxStates = 128
+
+// covers reports whether other needs no thought of its own, because st knows no more
+// and is no safer.
+func (st state) covers(other state, fewerReleases bool) bool {
+	asCertain := (st.doubt == nil || other.doubt != nil) && (!st.blurred || other.blurred) &&
+		(!st.skipped || other.skipped) && (!st.guessed || other.guessed)
+	return asCertain && st.samePhase(other) && st.history.covers(other.history, fewerReleases) && st.facts.implied(other.facts)
+}
+
+func (st state) samePhase(other state) bool {
+	return st.outcome == other.outcome && st.cameRound == other.cameRound && st.panicking == other.panicking
+}
+
+// variantOf reports whether two states differ only in their facts.
+func (st state) variantOf(other state) bool {
+	return st.samePhase(other) && st.skipped == other.skipped &&
+		st.history.covers(other.history, true) && other.history.covers(st.history, true)
+}
+
+// merge adds st to the states at one point. It returns the state to go on with,
+// which may know less than st, or false if those already there cover it.
+func (r *runner) merge(states *[]state, st state) (state, bool) {
+	r.values.Solver.Spend(len(*states))
+	covered := func(old state) bool { return old.covers(st, r.mode.payments) }
+	if slices.ContainsFunc(*states, covered) {
+		return st, false
+	}
+	variants := slices.DeleteFunc(slices.Clone(*states), func(old state) bool { return !old.variantOf(st) })
+	switch {
+	case len(*states) >= MaxStates:
+		st.facts, st.history, st.blurred = nil, nil, true
+	case len(variants) >= MaxVariants:
+		for _, old := range variants {
+			st.facts = st.facts.common(old.facts)
+		}
+		st.blurred = true
+	}
+	if st.blurred && slices.ContainsFunc(*states, covered) {
+		return st, false
+	}
+	*states = append(slices.DeleteFunc(*states, func(old state) bool { return st.covers(old, r.mode.payments) }), st)
+	return st, true
+}

@@ -1,0 +1,192 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/flow"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// A request is what a Stripe write sends in one frame, whatever scopes are around it.
+type request struct {
+	catalog.Write
+	values *value.Tracer
+	frame  *value.Frame
+	edge   *ir.Edge
+	params ir.Instr // none if a declared payment takes no Stripe params
+
+	moves  bool   // a repeat moves money again
+	draft  bool   // it does so only if the code goes on to finish what it makes
+	caveat string // see payment.Call
+	oneUse bool   // its card comes from outside, and no customer keeps it
+
+	key      carrier
+	texts    []value.Text
+	sketch   payment.Key    // the key, without what depends on the path
+	volatile []value.Origin // the parts of its body that may vary
+	client   payment.Client
+	// settled says that it has a key, and that nothing in it may vary.
+	settled bool
+}
+
+type requestKey struct {
+	frame *value.Frame
+	edge  *ir.Edge
+}
+
+const movesNoMoney = "a repeat of it moves no money"
+
+// request returns what e sends in f, or nil if that is no write.
+func (j *Judge) request(f *value.Frame, e *ir.Edge) *request {
+	r, ok := j.requests[requestKey{f, e}]
+	if ok {
+		return r
+	}
+	if r = newRequest(j.values, f, e); r != nil {
+		r.classify()
+		r.readKey()
+		if r.moves || r.draft {
+			r.readClient()
+		}
+	}
+	j.requests[requestKey{f, e}] = r
+	return r
+}
+
+func newRequest(values *value.Tracer, f *value.Frame, e *ir.Edge) *request {
+	r := &request{values: values, frame: f, edge: e}
+	if write, ok := ir.Role[catalog.Write](e); ok {
+		r.Write, r.params = write, e.Operand(catalog.Last)
+		if write.Declared && r.params.Valid() && !catalog.IsStripe(r.params.Unboxed().Type().Package()) {
+			r.params = ir.Instr{}
+		}
+		return r
+	}
+	raw, _ := ir.Role[catalog.Raw](e)
+	for _, method := range values.Texts(f, e.Operand(raw.Method), nil, e.Site) {
+		for _, path := range values.Texts(f, e.Operand(raw.Path), nil, e.Site) {
+			if write, ok := values.Program.Catalog.Endpoint(method.With("{}"), path.With("{}")); ok && (r.Name == "" || write.Moves) {
+				r.Write, r.params = write, e.Operand(raw.Params)
+			}
+		}
+	}
+	if r.Name == "" {
+		return nil
+	}
+	return r
+}
+
+// trace returns the origins of a field of the params, or of all of them.
+func (r *request) trace(mode value.Mode, fields ...string) []value.Origin {
+	return r.values.Trace(r.frame, r.params, r.values.Program.Fields(nil, fields...), r.edge.Site, mode)
+}
+
+func (r *request) field(name string) []value.Origin {
+	return r.trace(value.Presence|value.ByName, name)
+}
+
+func (r *request) sets(name string) bool {
+	return name != "" && slices.ContainsFunc(r.field(name), value.Origin.IsSet)
+}
+
+// classify decides from its fields whether a repeat of the request moves money again.
+func (r *request) classify() {
+	isFalse := func(o value.Origin) bool {
+		return o.IsEmpty() && o.Instr.Op == digest.Const && o.Instr.Class == digest.Bool
+	}
+	switch {
+	case !r.Moves:
+		r.caveat = movesNoMoney
+	case r.IfSet != "":
+		r.moves, r.caveat = r.sets(r.IfSet) || r.sets(r.OrTrue), "it sets no "+r.IfSet
+	case r.IfFalse != "":
+		r.moves, r.caveat = slices.ContainsFunc(r.field(r.IfFalse), isFalse), "its "+r.IfFalse+" is not false"
+	case r.Unless.With != "":
+		r.classifyException()
+		return
+	case r.Draft, r.IfTrue != "" && !r.sets(r.IfTrue):
+		r.draft, r.caveat = true, "the code does not go on to "+strings.Join(r.OrThen, " or ")+" what it makes"
+		return
+	default:
+		r.moves = true
+	}
+	if !r.moves {
+		return
+	}
+	if r.caveat = ""; slices.ContainsFunc(r.Caveat.Fields, r.sets) {
+		r.caveat = r.Caveat.Why
+	}
+	r.oneUse = slices.ContainsFunc(r.OneUse.Fields, r.comesFromOutside) && !r.sets(catalog.Stripe().Customer)
+}
+
+func (r *request) classifyException() {
+	exempt := catalog.Condition{Of: catalog.Last, Field: r.Unless.Field, Text: r.Unless.Equals}
+	if exempt.Field != "" && !r.values.Holds(r.frame, r.edge, exempt) {
+		r.moves = true
+		return
+	}
+	written := carrier{origins: r.field(r.Unless.With)}.written()
+	switch {
+	case r.IfVaries != "" && (!written || len(r.trace(value.Deep|value.Volatile, r.Unless.With)) > 0):
+		r.moves, r.caveat = true, r.IfVaries
+	case !written:
+		r.moves = true
+	case exempt.Field != "":
+		r.caveat = "its " + exempt.Field + " is " + exempt.Text
+	default:
+		r.caveat = "it sets " + r.Unless.With
+	}
+}
+
+// comesFromOutside reports whether a field is set, and from nothing that is stored.
+func (r *request) comesFromOutside(name string) bool {
+	origins := r.trace(value.Deep, name)
+	return slices.ContainsFunc(origins, func(o value.Origin) bool { return o.Kind == value.Outside }) &&
+		!slices.ContainsFunc(origins, func(o value.Origin) bool { return o.Kind == value.Stored || o.Kind == value.Unknown })
+}
+
+func describe(write catalog.Write, call ir.Instr) payment.Call {
+	return payment.Call{
+		Site:     call.Site(),
+		Name:     write.Name,
+		Endpoint: write.Resource + " " + write.Action,
+		Func:     call.Func.Name(),
+		Renewed:  write.Renewed,
+		KeyLife:  int(write.KeyLife.Hours()),
+	}
+}
+
+// describeCall fills in the call, and leaves the path only the scopes that repeat
+// enough of the code to move money.
+func (j *verdict) describeCall() {
+	r, call := j.request, describe(j.request.Write, j.path.Call)
+	call.Payment, call.Caveat = r.moves, r.caveat
+	for _, f := range slices.Backward(j.path.Finishes) {
+		if r.draft && !call.Payment && f.Resource == r.Resource && slices.Contains(r.OrThen, f.Action) {
+			call.Payment, call.Caveat = true, ""
+			j.keepScopes(func(s *flow.Scope) bool { return s.Contains(f.Location) })
+		}
+	}
+	onlyRequests := !slices.ContainsFunc(j.path.Scopes, func(s flow.Scope) bool { return s.Kind != payment.Request })
+	if r.oneUse && len(j.path.Scopes) > 0 && onlyRequests {
+		call.Caveat = r.OneUse.Why
+	}
+	j.out.Call = call
+}
+
+// keepScopes leaves the path the scopes that keep accepts, and perhaps changes.
+func (j *verdict) keepScopes(keep func(*flow.Scope) bool) {
+	path := *j.path
+	path.Scopes = nil
+	for _, s := range j.path.Scopes {
+		if keep(&s) {
+			path.Scopes = append(path.Scopes, s)
+		}
+	}
+	j.path = &path
+}

@@ -1,0 +1,132 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/guard"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+)
+
+// reaches reports whether o is among what a call is given.
+func (j *verdict) reaches(o value.Origin, f *value.Frame, call ir.Instr) bool {
+	return slices.ContainsFunc(call.Arguments(), func(arg ir.Instr) bool {
+		return !catalog.IsContext(arg.Type()) && slices.ContainsFunc(j.values.Trace(f, arg, nil, call, value.Deep), func(given value.Origin) bool {
+			return given.Instr == o.Instr
+		})
+	})
+}
+
+// madeOnce reports whether storage sees to it that no second run gets to Stripe
+// with another value of o.
+func (j *verdict) madeOnce(o value.Origin) bool {
+	if o.Ingredient != payment.FreshRow {
+		return j.storedByClaim(o)
+	}
+	claims := slices.ContainsFunc(j.claims, func(e guard.Event) bool { return e.Instr == o.Instr })
+	return claims || !j.uncommitted(o.Location) && j.guards.InsertsOnce(o.Location)
+}
+
+// rewritten returns o as an ingredient if it is read from a column that the path
+// has set from the clock, or counted up, before the call.
+func (j *verdict) rewritten(o value.Origin) value.Origin {
+	if o.Kind != value.Stored || o.Column == nil {
+		return o
+	}
+	moves := func(w sqltext.Write) bool {
+		return w.Column == o.Column.Name && (w.Value.Kind == sqltext.Clock || w.Value.Kind == sqltext.Step)
+	}
+	for _, write := range j.path.Writes {
+		updates := write.Statement.Kind == sqltext.Update || write.Statement.Kind == sqltext.UpdateOnce
+		if updates && write.Store == o.Column.Table && slices.ContainsFunc(write.Statement.Writes, moves) && !j.uncommitted(write.Location) {
+			o.Kind, o.Ingredient = value.Ingredient, payment.MovingColumn
+		}
+	}
+	return o
+}
+
+// storedByClaim reports whether the claim that guards the call saves o, so that
+// recovery can read it back.
+func (j *verdict) storedByClaim(o value.Origin) bool {
+	return (o.Ingredient == payment.Random || o.Ingredient == payment.Clock) && slices.ContainsFunc(j.claims, func(e guard.Event) bool {
+		return e.Frame.Depth >= o.Frame.Depth && j.sameDraw(o, e.Location) && j.reaches(o, e.Context(), e.Instr)
+	})
+}
+
+// sameDraw reports whether o is made before l, and so not by another call of the
+// same helper after it.
+func (j *verdict) sameDraw(o value.Origin, l value.Location) bool {
+	return o.Frame != l.Frame || o.Anchor() == l.Anchor() || o.Anchor().Precedes(l.Anchor())
+}
+
+// stored reports whether o is written to storage, for good, before the call.
+func (j *verdict) stored(o value.Origin) bool {
+	if o.Frame.Detached() {
+		return false
+	}
+	for _, f := range j.path.Frames(o.Frame) {
+		call := j.path.CallIn(f)
+		for earlier := range f.Func.All() {
+			if earlier.Op.IsCall() && earlier.Dominates(call) && j.sameDraw(o, value.Location{Instr: earlier, Frame: f}) && j.saves(o, f, earlier) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// saves reports whether a call writes o to storage, outside the transactions
+// around the payment.
+func (j *verdict) saves(o value.Origin, f *value.Frame, call ir.Instr) bool {
+	if j.uncommitted(value.Location{Instr: call, Frame: f}) {
+		return false
+	}
+	return slices.ContainsFunc(j.guards.Actions(f, call), func(seen guard.Reached) bool {
+		seen.Frame = f
+		writes := seen.Effect == guard.Save || seen.Effect == guard.Upsert || seen.Kind&payment.Claim != 0
+		return writes && (j.reaches(o, f, call) || j.reaches(o, seen.Context(), seen.Instr))
+	})
+}
+
+// readBack reports whether o is only a key's first value: a read of storage decides
+// that it is made and saved, and otherwise gives the key itself. It returns that read.
+func (j *verdict) readBack(o value.Origin, key carrier) (value.Location, bool) {
+	if o.Kind != value.Ingredient || o.Frame.Detached() {
+		return value.Location{}, false
+	}
+	for f, made := range o.Calls() {
+		for branch := range f.Func.Controls(made.Block()) {
+			var read ir.Instr
+			decided := branch.Test.DependsOn(func(in ir.Instr) bool {
+				read = in
+				return in.Op.IsCall() && j.fetches(f, in, key)
+			})
+			if !decided {
+				continue
+			}
+			for call := range f.Func.All() {
+				if call.Op.IsCall() && f.Func.Dominates(branch.To, call.Block()) && j.saves(o, f, call) {
+					return value.Location{Instr: read, Frame: f}, true
+				}
+			}
+		}
+	}
+	return value.Location{}, false
+}
+
+// fetches reports whether a call reads from storage something that the key may be.
+func (j *verdict) fetches(f *value.Frame, call ir.Instr, key carrier) bool {
+	yields := func(o value.Origin) bool {
+		for frame, at := range o.Calls() {
+			if frame == f {
+				return o.Opaque() && at.Uses(call)
+			}
+		}
+		return false
+	}
+	reads := func(seen guard.Reached) bool { return seen.Effect == guard.Read }
+	return slices.ContainsFunc(key.origins, yields) && slices.ContainsFunc(j.guards.Actions(f, call), reads)
+}

@@ -1,0 +1,119 @@
+package scope
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// A Passage is what happens between a call and its target.
+type Passage struct {
+	Scopes   []Scope // around all of the target
+	Detached bool    // the target runs later, outside the caller's scopes and guards
+	Outlives bool    // it runs later, but still under the caller's cluster-wide locks
+	Locked   bool    // a library holds such a lock around it
+}
+
+// Through returns what a library or a declaration puts around the target of e, in f.
+func (x *Finder) Through(f *value.Frame, e *ir.Edge) Passage {
+	if e.Kind == ir.Direct && e.Site.Op == digest.Invoke {
+		return Passage{Scopes: x.declared(e.Site.Symbol(), e.Func)}
+	}
+	if e.Kind != ir.Callback {
+		return Passage{}
+	}
+	role, _ := ir.Role[catalog.Callback](e.Runner)
+	p := Passage{
+		Detached: role.Detached,
+		Outlives: role.Scope == payment.Schedule && !role.Rearmed,
+		Locked:   x.runsLocked(f, e.Runner, role),
+	}
+	if role.Scope == 0 || !x.opens(f, e, role) {
+		return p
+	}
+
+	s := Scope{Kind: role.Scope, Opener: e.Site, Runner: e.Runner, Rearmed: role.Rearmed}
+	who := ir.Spell(e.Runner.Symbol) + " runs " + e.Func.Name()
+	if role.Reruns {
+		retry := s
+		retry.Kind, retry.Note = payment.Retry, who+" again after a conflict"
+		p.Scopes = append(p.Scopes, retry)
+	}
+	switch name := x.firstText(f, e.Runner); s.Kind {
+	case payment.Retry:
+		s.Note = who + " again when it fails"
+	case payment.Consumer:
+		s.Note = who + " at least once for each message or job"
+		if s.Address, s.Label = jobKind(e.Func); name != "" {
+			s.Address, s.Label = name, "job "+name
+		}
+	case payment.Schedule:
+		if s.Note = who + " on a schedule"; name != "" {
+			s.Label = name + ", " + e.Func.Name()
+		}
+	case payment.Transaction:
+		s.Note, s.Began = who+" in a transaction", e.Site
+	}
+	p.Scopes = append(p.Scopes, s)
+	return p
+}
+
+// opens reports whether the conditions of a callback's scope hold.
+func (x *Finder) opens(f *value.Frame, e *ir.Edge, role catalog.Callback) bool {
+	armed := !role.Rearmed || x.rearms(e)
+	enabled := role.Needs == "" || x.configured(f, e.Runner, role.Needs)
+	return armed && enabled && !x.configured(f, e.Runner, role.Unless)
+}
+
+// firstText returns the constant that a registration starts with: a topic, a kind
+// of job or a cron line.
+func (x *Finder) firstText(f *value.Frame, call *ir.Edge) string {
+	if first := call.Operand(catalog.Arg(0)); first.Valid() && first.Class == digest.Text {
+		if texts := x.values.Texts(f, first, nil, call.Site); len(texts) == 1 && texts[0].With("") == texts[0].With("?") {
+			return texts[0].With("")
+		}
+	}
+	return ""
+}
+
+// configured reports whether the named option reaches a library call.
+func (x *Finder) configured(f *value.Frame, call *ir.Edge, option string) bool {
+	return option != "" && slices.ContainsFunc(call.Inputs(), func(input ir.Instr) bool {
+		return slices.ContainsFunc(x.values.Trace(f, input, nil, call.Site, value.Deep), func(o value.Origin) bool {
+			role, _ := ir.Role[catalog.Option](o.Instr.Library())
+			return role.Name == option
+		})
+	})
+}
+
+// runsLocked reports whether a library holds a cluster-wide lock around its callback.
+func (x *Finder) runsLocked(f *value.Frame, runner *ir.Edge, role catalog.Callback) bool {
+	acquire, _ := ir.Role[catalog.Acquire](runner)
+	switch {
+	case role.Locked, acquire.Kind == payment.Lock:
+		return true
+	case role.Wrapped:
+		decorator := runner.Operand(role.Func).Unboxed().Library()
+		return x.madeWithLock(f, runner) || ir.Is[catalog.Copy](decorator) && x.madeWithLock(f, decorator)
+	}
+	return x.configured(f, runner, role.LockedBy) && !x.configured(f, runner, role.UnlockedBy)
+}
+
+// madeWithLock reports whether a function that may lock went into a call's receiver.
+func (x *Finder) madeWithLock(f *value.Frame, call *ir.Edge) bool {
+	return slices.ContainsFunc(x.values.Trace(f, call.Receiver(), nil, call.Site, value.Deep), func(o value.Origin) bool {
+		return o.Kind == value.Function && x.guards.MayLock(x.values.Program.Func(o.Instr.Symbol()))
+	})
+}
+
+// rearms reports whether a timer's callback sets the timer, or another for
+// itself, again.
+func (x *Finder) rearms(callback *ir.Edge) bool {
+	reset := callback.Site.Type().Member("Reset")
+	return callback.Func.Any(func(in ir.Instr) bool { return in.Op == digest.Call && in.Symbol() == reset }) ||
+		len(x.reentriesOf(callback.Func)) > 0
+}

@@ -1,0 +1,194 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// A write is an instruction that may change a part of a value: a Store, or a
+// call or closure that is given a way to it.
+type write struct {
+	instr   ir.Instr
+	through ir.Instr // the address, argument or captured variable
+	path    *ir.Path // from the root to through
+}
+
+// writesTo returns the writes in root's function that name root. A write through
+// an alias is found only if the search meets the assignment that made the alias.
+func (t *Tracer) writesTo(root ir.Instr) []write {
+	byRoot, ok := t.writes[root.Func]
+	if !ok {
+		byRoot = map[ir.Instr][]write{}
+		for in := range root.Func.All() {
+			for _, through := range writable(in) {
+				root, path := through.Place()
+				byRoot[root] = append(byRoot[root], write{in, through, path})
+			}
+		}
+		t.writes[root.Func] = byRoot
+	}
+	return byRoot[root]
+}
+
+func writable(in ir.Instr) []ir.Instr {
+	var operands []ir.Instr
+	switch {
+	case in.Op == digest.Store:
+		return []ir.Instr{in.Arg(0)}
+	case in.Op == digest.Closure:
+		operands = in.Operands()
+	case in.Op.IsCall() && !in.Has(digest.Deferred):
+		operands = (&ir.Edge{Site: in}).Inputs()
+		if role, ok := ir.Role[catalog.Read](in.Library()); ok && in.Library().Operand(role.From).Valid() {
+			operands = append(operands, destinations(in.Library(), role)...)
+		}
+	}
+	return slices.DeleteFunc(operands, func(v ir.Instr) bool {
+		v = v.Unboxed()
+		return !v.Op.IsAddress() && (v.Class < digest.Scalar || v.Class == digest.Function || v.Op == digest.Const || catalog.IsContext(v.Type()))
+	})
+}
+
+// matters reports whether w can change the answer. A search that is not Deep asks
+// which object a value is, and writing to a part of it does not change that.
+func (w write) matters(overlap ir.Overlap, mode Mode) bool {
+	if mode&encoded != 0 && !overlap.Covers && w.through.Has(digest.Unencoded) {
+		return false
+	}
+	if mode&Deep != 0 || overlap.Rest != nil {
+		return true
+	}
+	bare := w.through.Unboxed()
+	return overlap.Covers && (!w.instr.Op.IsCall() || bare.Op.IsAddress() && bare.Class != digest.Struct || bare.Class == digest.Scalar ||
+		ir.Is[catalog.Decode](w.instr.Library()))
+}
+
+// A cursor is a place in the walk back through a function's writes.
+type cursor struct {
+	block ir.Block
+	next  digest.Ref
+	goal
+}
+
+// recall walks back from a task's point to the definition of its root, and
+// deals with each write on the way.
+func (s *search) recall(t task) {
+	var writes []write
+	for _, w := range s.tracer.writesTo(t.root) {
+		if _, ok := ir.Overlaps(w.path, t.path); ok {
+			w.path = s.resolve(w.path, t.mode)
+		}
+		if overlap, ok := ir.Overlaps(w.path, t.path); ok && w.matters(overlap, t.mode) {
+			writes = append(writes, w)
+		}
+	}
+	if len(writes) == 0 {
+		s.define(t.root, t.goal)
+		return
+	}
+	fn, home := t.root.Func, t.root.Block()
+	floating := t.root.Ref >= fn.Blocks[len(fn.Blocks)-1].End
+	todo := s.starts(t)
+	type visit struct {
+		block ir.Block
+		mode  Mode
+	}
+	seen := map[visit]bool{}
+	for len(todo) > 0 {
+		s.tracer.Solver.Spend(1)
+		c := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		from := fn.Start(c.block)
+		defined := c.block == home && (floating || t.root.Ref <= c.next)
+		if defined && !floating {
+			from = t.root.Ref
+		}
+		// writes is in the order of the code. Find the last one before the cursor.
+		last, _ := slices.BinarySearchFunc(writes, c.next, func(w write, next digest.Ref) int { return int(w.instr.Ref - next) })
+		if last > 0 && writes[last-1].instr.Ref >= from {
+			if c.mode&(Presence|Types) != 0 && !s.mayRun(c.block, c.mode) {
+				continue
+			}
+			for i := last - 1; i >= 0 && writes[i].instr == writes[last-1].instr; i-- {
+				s.written(writes[i], task{root: t.root, before: writes[i].instr.Ref, goal: c.goal})
+			}
+			continue
+		}
+		if defined {
+			s.define(t.root, c.goal)
+			continue
+		}
+		for _, pred := range fn.Blocks[c.block].Preds {
+			g, feasible := s.back(pred, c.block, writes, t.root, c.goal)
+			if key := (visit{pred, g.mode}); feasible && !seen[key] {
+				seen[key] = true
+				todo = append(todo, cursor{pred, fn.Blocks[pred].End, g})
+			}
+		}
+	}
+}
+
+func (s *search) starts(t task) []cursor {
+	fn := t.root.Func
+	if t.before != exit {
+		block, next := locate(fn, t.before)
+		return []cursor{{block, next, t.goal}}
+	}
+	var cursors []cursor
+	for ret := range fn.Each(digest.Return) {
+		cursors = append(cursors, cursor{ret.Block(), ret.Ref, t.goal})
+	}
+	if len(cursors) == 0 { // it never returns, so all that it does counts
+		for b, block := range fn.Blocks {
+			cursors = append(cursors, cursor{ir.Block(b), block.End, t.goal})
+		}
+	}
+	return cursors
+}
+
+// back takes a goal from a block to a predecessor. A branch between them matters
+// if it decides whether the value is written.
+func (s *search) back(pred, block ir.Block, writes []write, root ir.Instr, g goal) (goal, bool) {
+	fn := root.Func
+	// Every option in a list is applied, so one that writes hides what was there.
+	if slices.ContainsFunc(writes, func(w write) bool {
+		if !callsEach(w.instr) {
+			return false
+		}
+		loops := w.instr.Loops()
+		return loops[len(loops)-1].Head == block && !loops[len(loops)-1].Has(pred) && g.path != nil && s.sets(w, g)
+	}) {
+		return g, false
+	}
+	branch, ok := fn.Branch(pred, block)
+	if !ok || g.mode&Presence == 0 {
+		return g, true
+	}
+	if tested, empty, ok := Emptiness(branch); ok && !empty {
+		source, path := tested.Source()
+		if overlap, _ := ir.Overlaps(path, g.path); source == root && overlap == (ir.Overlap{Covers: true, Certain: true}) {
+			return g.with(filled), true
+		}
+	}
+	decides := slices.ContainsFunc(writes, func(w write) bool {
+		arm := func(b ir.Block) bool { return len(fn.Blocks[b].Preds) == 1 && fn.Dominates(b, w.instr.Block()) }
+		return (arm(branch.Other) || branch.To == w.instr.Block() && arm(branch.To)) && s.sets(w, g)
+	})
+	if !decides {
+		return g, true
+	}
+	return s.crossed(branch, ir.Instr{}, g)
+}
+
+// sets reports whether w visibly gives the goal's part a value.
+func (s *search) sets(w write, g goal) bool {
+	probe := s.tracer.newSearch(s.frame, g.mode)
+	root, _ := w.through.Place()
+	g.trail = nil
+	unchanged := task{root: root, before: w.instr.Ref, goal: g}
+	probe.written(w, unchanged)
+	return probe.out.size() > 0 || slices.ContainsFunc(probe.todo, func(t task) bool { return t.root != root })
+}

@@ -1,0 +1,203 @@
+package value
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// A Text is a string as far as the code spells it out.
+type Text []Piece
+
+// A Piece is a constant, or a hole that a value from Hole fills.
+type Piece struct {
+	Literal string
+	Hole    *Origin
+	Operand ir.Instr // the hole as the formula has it, if it is part of one
+}
+
+// The bounds of a text. What lies beyond them is a hole whose origin is Unknown.
+const (
+	MaxTexts     = 32   // alternatives
+	MaxTextParts = 1024 // operands
+)
+
+// Texts returns what the part path of v may read when at runs in f.
+func (t *Tracer) Texts(f *Frame, v ir.Instr, path *ir.Path, at ir.Instr) []Text {
+	return t.Spell(t.Trace(f, v, path, at, ByName))
+}
+
+// Spell returns what a value from one of the origins may read.
+func (t *Tracer) Spell(origins []Origin) []Text { return (&speller{tracer: t}).all(origins) }
+
+type speller struct {
+	tracer *Tracer
+	open   []ir.Instr
+	parts  int
+}
+
+func (s *speller) all(origins []Origin) []Text {
+	var texts []Text
+	for _, o := range origins {
+		for _, text := range s.spell(o) {
+			if !slices.ContainsFunc(texts, text.Equal) {
+				texts = append(texts, text)
+			}
+		}
+		if len(texts) > MaxTexts {
+			return append(texts[:MaxTexts], unknownText(o))
+		}
+	}
+	return texts
+}
+
+// verb matches a verb of a format string.
+var verb = regexp.MustCompile(`%[-+# 0-9.]*[a-zA-Z]`)
+
+func (s *speller) spell(o Origin) []Text {
+	in := o.Instr
+	if o.Kind == Literal || o.Kind == Empty {
+		if in.Op != digest.Const {
+			return []Text{nil}
+		}
+		return []Text{{{Literal: in.Text()}}}
+	}
+	hole := []Text{{{Hole: &o}}}
+	if o.Kind == Made && s.parts > MaxTextParts {
+		return []Text{unknownText(o)}
+	}
+	if o.Kind != Made || slices.Contains(s.open, in) {
+		return hole
+	}
+	s.open = append(s.open, in)
+	defer func() { s.open = s.open[:len(s.open)-1] }()
+
+	texts := []Text{nil}
+	add := func(more []Text) { texts = concat(texts, more, o) }
+	operand := func(v ir.Instr) []Text {
+		s.parts++
+		found := s.all(withoutZeros(s.tracer.Trace(o.Context(), v, nil, in, ByName)))
+		for _, text := range found {
+			if len(text) == 1 && text[0].Hole != nil {
+				text[0].Operand = v
+			}
+		}
+		if len(found) == 0 {
+			return hole
+		}
+		return found
+	}
+	call := in.Library()
+	role, prints := ir.Role[catalog.Print](call)
+	switch format := formatOf(call, role); {
+	case in.Is("+") && in.Class == digest.Text:
+		add(operand(in.Arg(0)))
+		add(operand(in.Arg(1)))
+	case prints && format.Valid():
+		args := call.From(role.Format)[1:]
+		for i, literal := range verb.Split(format.Text(), -1) {
+			if i > 0 && i <= len(args) {
+				add(operand(args[i-1]))
+			}
+			add([]Text{{{Literal: literal}}})
+		}
+	case prints && role.Format == 0 && in.Class == digest.Text:
+		for _, arg := range call.Arguments() {
+			add(operand(arg))
+		}
+	case call != nil && in.Class == digest.Text && len(call.Arguments()) == 1 && call.Arguments()[0].Class == digest.Text:
+		return operand(call.Arguments()[0]) // trimmed, rebound or in another case: much the same text
+	default:
+		return hole
+	}
+	return texts
+}
+
+// withoutZeros leaves out a variable's or a field's zero, which is seldom what is
+// used, unless there is nothing else.
+func withoutZeros(origins []Origin) []Origin {
+	set := slices.DeleteFunc(slices.Clone(origins), func(o Origin) bool {
+		return o.Kind == Empty && (o.Instr.Op != digest.Const || o.Part != nil)
+	})
+	if len(set) == 0 {
+		return origins
+	}
+	return set
+}
+
+func formatOf(call *ir.Edge, role catalog.Print) ir.Instr {
+	if call != nil {
+		if format := call.Operand(role.Format); format.Valid() && format.Op == digest.Const {
+			return format
+		}
+	}
+	return ir.Instr{}
+}
+
+func unknownText(o Origin) Text {
+	o.Kind = Unknown
+	return Text{{Hole: &o}}
+}
+
+func concat(heads, tails []Text, whole Origin) []Text {
+	var texts []Text
+	for _, head := range heads {
+		for _, tail := range tails {
+			texts = append(texts, head.join(tail))
+		}
+	}
+	if len(texts) > MaxTexts {
+		return append(texts[:MaxTexts], unknownText(whole))
+	}
+	return texts
+}
+
+func (t Text) join(tail Text) Text {
+	joined := slices.Clone(t)
+	for _, piece := range tail {
+		if last := len(joined) - 1; piece.Hole == nil && last >= 0 && joined[last].Hole == nil {
+			joined[last].Literal += piece.Literal
+		} else if piece != (Piece{}) {
+			joined = append(joined, piece)
+		}
+	}
+	return joined
+}
+
+// Equal reports whether two texts have the same constants around the same values.
+func (t Text) Equal(other Text) bool {
+	return slices.EqualFunc(t, other, func(a, b Piece) bool {
+		if a.Hole == nil || b.Hole == nil {
+			return a == b
+		}
+		return a.Hole.Part == b.Hole.Part && a.Hole.Column == b.Hole.Column && a.Hole.Same(b.Hole.Location)
+	})
+}
+
+// Render returns t with each hole filled.
+func (t Text) Render(fill func(Piece) string) string {
+	var b strings.Builder
+	for _, piece := range t {
+		if b.WriteString(piece.Literal); piece.Hole != nil {
+			b.WriteString(fill(piece))
+		}
+	}
+	return b.String()
+}
+
+// With returns t with the same word in every hole.
+func (t Text) With(word string) string { return t.Render(func(Piece) string { return word }) }
+
+// Contains reports whether t's constants have a word in them, in any letter case.
+func (t Text) Contains(word string) bool {
+	return strings.Contains(strings.ToLower(t.With(" ")), strings.ToLower(word))
+}
+
+// Complete reports whether no bound has hidden a part of t.
+func (t Text) Complete() bool {
+	return !slices.ContainsFunc(t, func(piece Piece) bool { return piece.Hole != nil && piece.Hole.Kind == Unknown })
+}

@@ -1,0 +1,50 @@
+package catalog
+
+// wire needs no rows: its output is ordinary calls. Nor do lifecycle hooks: a
+// function that nothing visibly calls starts flows of its own.
+func containers() []Library {
+	uses := func(does ContainerUse, from int) Container { return Container{Does: does, From: Arg(from)} }
+	return []Library{
+		library("fx", in("go.uber.org/fx",
+			top("Provide", uses(Provides, 0)),
+			top("Invoke", uses(Invokes, 0)),
+			top("Decorate", uses(Decorates, 0)),
+			top("Supply", uses(Supplies, 0)),
+			top("Annotate", Annotate{}),
+			top("As", Annotation{As: true}),
+			top("ParamTags", Annotation{Params: true}),
+			top("ResultTags", Annotation{}),
+			typed("In Out", Bundle{}),
+		)),
+		library("dig", in("go.uber.org/dig",
+			on("Container Scope", "Provide", uses(Provides, 0)),
+			on("Container Scope", "Invoke", uses(Invokes, 0)),
+			on("Container Scope", "Decorate", uses(Decorates, 0)),
+			top("As", Annotation{As: true}),
+			top("Name", Annotation{Tag: "name"}),
+			top("Group", Annotation{Tag: "group"}),
+			typed("In Out", Bundle{}),
+		)),
+		library("samber/do", in("github.com/samber/do",
+			top("Provide ProvideTransient Override", uses(Provides, 1)),
+			top("ProvideNamed OverrideNamed", uses(Provides, 2)),
+			top("ProvideValue OverrideValue", uses(Supplies, 1)),
+			top("ProvideNamedValue OverrideNamedValue", uses(Supplies, 2)),
+			top("Invoke MustInvoke InvokeNamed MustInvokeNamed", Resolve{}),
+		)),
+		library("iterators and shared containers",
+			in("slices",
+				top("All Values", Iterates{List: Arg(0)}),
+				top("Backward", Iterates{List: Arg(0), Backward: true}),
+			),
+			in("sync",
+				on("Map", "Store LoadOrStore Swap", Holds{Value: Arg(1)}),
+				on("Map", "Load LoadAndDelete", Holds{}),
+			),
+			in("sync/atomic",
+				on("Pointer Value", "Store Swap", Holds{Value: Arg(0)}),
+				on("Pointer Value", "Load", Holds{}),
+			),
+		),
+	}
+}
