@@ -44,7 +44,7 @@ type command struct {
 }
 
 func (c *command) run(ctx context.Context, args []string) int {
-	defer load.Headroom()()
+	load.PaceCollector()
 	status, err := c.dispatch(ctx, args)
 	switch {
 	case ctx.Err() != nil:

@@ -10,8 +10,6 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/ssa"
-
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
@@ -35,37 +33,21 @@ func Package(fset *token.FileSet, pkg *types.Package, info *types.Info, files []
 		fset:        fset,
 		out:         &digest.Package{Path: pkg.Path(), Main: pkg.Name() == "main", Strings: []string{""}},
 		strings:     map[string]digest.String{"": 0},
-		starts:      nodeStarts(files),
 		shapes:      map[types.Type]shape{},
 		members:     map[types.Object]digest.Symbol{},
 		conversions: map[digest.Conversion]bool{},
 		interfaces:  map[digest.Symbol]bool{},
 	}
-	prog := ssa.NewProgram(fset, ssa.BareInits)
 	for _, imported := range pkg.Imports() {
-		prog.CreatePackage(imported, nil, nil, true)
 		x.out.Imports = append(x.out.Imports, imported.Path())
 	}
 	slices.Sort(x.out.Imports)
-	built := prog.CreatePackage(pkg, files, info, false)
-	built.Build()
-
-	if init := built.Func("init"); len(init.Blocks[0].Instrs) > 1 {
-		x.function(init, digest.NewSymbol(pkg.Path(), "", "init"), nil)
+	for i, batch := range batches(files) {
+		x.batch(pkg, info, files, batch, i == 0)
 	}
 	for _, file := range files {
 		if x.isGenerated(file) {
 			x.out.Generated = append(x.out.Generated, fset.Position(file.Package).Filename)
-		}
-		for _, decl := range file.Decls {
-			decl, ok := decl.(*ast.FuncDecl)
-			if !ok || decl.Body == nil || decl.Name.Name == "_" {
-				continue
-			}
-			if obj, ok := info.Defs[decl.Name].(*types.Func); ok {
-				fn := prog.FuncValue(obj)
-				x.function(fn, x.funcSymbol(fn), nil)
-			}
 		}
 		x.directives(file, info)
 	}

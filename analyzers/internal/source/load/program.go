@@ -63,13 +63,17 @@ func clash(graphs []*graph) bool {
 }
 
 // members returns the packages that are digested from the start. One that several
-// graphs hold is taken as its own module builds it.
+// graphs hold is taken from the first in which all that it imports can be had.
 func members(graphs []*graph) []*pkg {
 	var all []*pkg
+	lacking := map[*pkg]bool{}
 	for _, g := range graphs {
+		for _, p := range g.all {
+			lacking[p] = p.missing() || slices.ContainsFunc(p.imports, func(q *pkg) bool { return lacking[q] })
+		}
 		all = append(all, filter(g.all, func(p *pkg) bool { return p.hasDigest() || p.library })...)
 	}
-	rank := func(p *pkg) int { return slices.Index([]bool{p.Module != nil && p.Module.Main, p.own, true}, true) }
+	rank := func(p *pkg) int { return slices.Index([]bool{p.own && !lacking[p], p.own, true}, true) }
 	slices.SortStableFunc(all, func(p, q *pkg) int {
 		return cmp.Or(cmp.Compare(p.ImportPath, q.ImportPath), cmp.Compare(rank(p), rank(q)))
 	})
