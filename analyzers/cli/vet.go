@@ -8,6 +8,7 @@ import (
 	"go/build"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -32,6 +33,7 @@ func calledByVet(args []string) bool {
 // remembers any other outcome and would not show the failure again.
 func vetMain() {
 	cfg := new(config.Config)
+	var shelf driver.Shelf
 	var err error
 	switch os.Args[1] {
 	case "-flags":
@@ -40,13 +42,14 @@ func vetMain() {
 			os.Exit(clean)
 		}
 	default:
-		cfg, err = prepareUnit()
+		cfg, shelf, err = prepareUnit()
 	}
 	if err != nil {
 		(&command{stderr: os.Stderr}).warn("%v", err)
 		os.Exit(incomplete)
 	}
-	unitchecker.Main(suite.Analyzers(driver.New(func() (*config.Config, error) { return cfg, nil }))...)
+	engine := driver.NewWithShelf(func() (*config.Config, error) { return cfg, nil }, shelf)
+	unitchecker.Main(suite.Analyzers(engine)...)
 }
 
 // printIdentity prints the text by which go vet keys its cache. The settings and
@@ -65,7 +68,8 @@ func printIdentity(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if err := leaveNote(file); err != nil {
+	shelf := openShelf()
+	if err := (vetNote{file, shelf}).leave(); err != nil {
 		return err
 	}
 	name, err := os.Executable()
@@ -77,16 +81,30 @@ func printIdentity(w io.Writer) error {
 		return err
 	}
 	_, err = fmt.Fprintf(w, "chargeonce version devel buildID=%x%s%s\n",
-		sha256.Sum256(binary), config.Stamp(cfg), migrations.Stamp())
+		sha256.Sum256(append(binary, shelf...)), config.Stamp(cfg), migrations.Stamp())
 	return err
+}
+
+// openShelf returns a shelf inside Go's build cache, so that CI saves and restores
+// it together with the facts that name its files. A remote build cache would not.
+func openShelf() driver.Shelf {
+	buildCache := os.Getenv("GOCACHE") // the go command sets it for its tools
+	if !filepath.IsAbs(buildCache) || os.Getenv("GOCACHEPROG") != "" || os.Getenv("CHARGEONCE_CACHE") == "off" {
+		return ""
+	}
+	return driver.OpenShelf(filepath.Join(buildCache, "chargeonce"))
 }
 
 // prepareUnit returns the settings for the package that go vet asks about, and
 // adjusts the request.
-func prepareUnit() (*config.Config, error) {
-	cfg, err := notedConfig()
+func prepareUnit() (*config.Config, driver.Shelf, error) {
+	note, err := readVetNote()
 	if err != nil {
-		return nil, err
+		return nil, "", err
+	}
+	cfg, err := config.Read(note.Config)
+	if err != nil {
+		return nil, "", err
 	}
 	last := len(os.Args) - 1
 	flags, request := slices.Clone(os.Args[1:last]), os.Args[last]
@@ -106,7 +124,7 @@ func prepareUnit() (*config.Config, error) {
 	if !isSet(flags, "fix") {
 		err = speakUp(request)
 	}
-	return cfg, err
+	return cfg, note.Shelf, err
 }
 
 func isSet(flags []string, name string) bool {

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"os"
 	"path/filepath"
@@ -23,23 +24,36 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/check"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/schema"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/extract"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/sdk"
 )
 
 // New returns an engine. It reports nothing itself, and calls configure once,
 // when it first meets a package outside the standard library.
 func New(configure func() (*config.Config, error)) *analysis.Analyzer {
-	configure = sync.OnceValues(configure)
-	migrations := new(migrations)
+	return NewWithShelf(configure, "")
+}
+
+// NewWithShelf returns an engine that keeps the bulk of its facts on a shelf.
+func NewWithShelf(configure func() (*config.Config, error), shelf Shelf) *analysis.Analyzer {
+	e := &engine{configure: sync.OnceValues(configure), shelf: shelf}
 	return &analysis.Analyzer{
 		Name:       "paymentpaths",
 		Doc:        "find the paths on which a package reaches Stripe",
 		FactTypes:  []analysis.Fact{new(relay)},
 		ResultType: reflect.TypeFor[*result](),
-		Run:        func(pass *analysis.Pass) (any, error) { return run(pass, configure, migrations), nil },
+		Run:        func(pass *analysis.Pass) (any, error) { return e.run(pass), nil },
 	}
+}
+
+// An engine holds what all the packages of one process share.
+type engine struct {
+	configure  func() (*config.Config, error)
+	shelf      Shelf
+	migrations migrations
 }
 
 // FindConfig returns the configuration for the working directory.
@@ -67,9 +81,9 @@ func (r *result) checker() *check.Checker {
 // run makes trouble a part of the result, to be reported as a diagnostic. An
 // error would not do: go vet drops those of dependencies, and shows the others
 // only until the package is cached.
-func run(pass *analysis.Pass, configure func() (*config.Config, error), migrations *migrations) *result {
+func (e *engine) run(pass *analysis.Pass) *result {
 	r := &result{config: new(config.Config)}
-	if isStandard(pass) || isTestMain(pass.Pkg) {
+	if isStandard(pass) || isTestMain(pass.Pkg) || catalog.IsStripe(pass.Pkg.Path()) {
 		return r
 	}
 	if r.files = sourceFiles(pass); len(r.files) == 0 {
@@ -77,7 +91,7 @@ func run(pass *analysis.Pass, configure func() (*config.Config, error), migratio
 	}
 	r.imports = importsOf(pass.TypesInfo, r.files)
 
-	c, err := configure()
+	c, err := e.configure()
 	if err != nil {
 		if inMainModule(pass) {
 			r.program = &check.Program{Problems: []finding.Step{configProblem(err)}}
@@ -85,19 +99,29 @@ func run(pass *analysis.Pass, configure func() (*config.Config, error), migratio
 		return r
 	}
 	r.config = c
-	if !isOwn(pass, c) {
+
+	below, from := gather(pass, r.imports)
+	if isFork(pass.Pkg) {
+		below.Forks = append(below.Forks, pass.Pkg.Path())
+	}
+	if below.Forks.Hold(pass.Pkg.Path()) {
+		pass.ExportPackageFact(&relay{Library: true, Forks: below.Forks})
+		return r
+	}
+	own := unit{Path: pass.Pkg.Path(), Main: inMainModule(pass), Dependency: !isOwn(pass, c)}
+	if own.Dependency && !below.Library && !importsStripe(r.imports) {
 		return r
 	}
 
-	pkg, own := digestPackage(pass, r.files, c)
-	units := gather(pass, r.imports)
+	pkg := own.fill(pass, r.files, below.Forks)
+	below.Pays = below.Pays || own.Fault != "" || check.Pays(c, pkg)
+	below.Library = own.Dependency
 	if pass.Pkg.Name() != "main" {
-		export(pass, units, own)
+		export(pass, e.shelf, below, from, own)
 	}
 	// No driver shows a dependency's diagnostics, so its importers speak for it.
-	if inMainModule(pass) {
-		dir := filepath.Dir(pass.Fset.File(r.files[0].FileStart).Name())
-		r.link(pkg, own, units, func() (*schema.Files, error) { return migrations.of(c, dir) })
+	if own.Main {
+		e.link(pass, r, pkg, own, below)
 	}
 	return r
 }
@@ -109,48 +133,47 @@ func configProblem(err error) finding.Step {
 	return finding.Step{Note: err.Error()}
 }
 
-// digestPackage returns the digest of the package in hand, and the unit that
-// carries it to importers.
-func digestPackage(pass *analysis.Pass, files []*ast.File, c *config.Config) (pkg *digest.Package, u unit) {
-	u = unit{Path: pass.Pkg.Path(), Main: inMainModule(pass)}
+// fill returns the digest of the package in hand, and has u carry it to importers.
+func (u *unit) fill(pass *analysis.Pass, files []*ast.File, forks sdk.Forks) (pkg *digest.Package) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			pkg = &digest.Package{Path: u.Path, Strings: []string{""}}
+			pkg = &digest.Package{Path: u.Path, Strings: []string{""}, Missing: true}
 			u.Fault = fmt.Sprintf("internal error in %s: %v", u.Path, cause)
 		}
 	}()
 	pkg = extract.Package(pass.Fset, pass.Pkg, pass.TypesInfo, files)
-	u.Pays = check.Pays(c, pkg)
-	if !pkg.Main && !isEmpty(pkg) {
-		u.Data, _ = pkg.MarshalBinary() // it cannot fail
+	pkg.Dependency = u.Dependency
+	if len(forks) > 0 {
+		data, _ := pkg.MarshalBinary() // it cannot fail, nor can decoding its result
+		pkg, _ = digest.Decode(data, forks.Renamer())
 	}
-	return pkg, u
+	if !pkg.Main && !isEmpty(pkg) {
+		u.Data, _ = pkg.MarshalBinary()
+	}
+	return pkg
 }
 
 // link fills in the program that pkg makes with its imports. Their digests are
-// decoded only if there is a payment to find.
-func (r *result) link(pkg *digest.Package, own unit, units []unit, findSchema func() (*schema.Files, error)) {
-	units = append(units, own)
-	pays := slices.ContainsFunc(units, func(u unit) bool { return u.Pays })
-
+// fetched and decoded only if there is a payment to find.
+func (e *engine) link(pass *analysis.Pass, r *result, pkg *digest.Package, own unit, below relay) {
+	units := []unit{own}
+	if below.Pays {
+		units = distinctUnits(append(below.allUnits(pass), own))
+	}
 	var pkgs []*digest.Package
-	var faults []finding.Step
+	problems := lackingSymbols(r.config, pass.Pkg, r.imports)
 	r.main = map[string]bool{}
 	for _, u := range units {
 		next := pkg
-		switch {
-		case u.Fault != "":
-			faults = append(faults, finding.Step{Note: u.Fault})
-			continue
-		case u.Path == own.Path:
-		case !pays:
-			continue
-		default:
+		if u.Fault == "" && u.Path != own.Path {
 			next = new(digest.Package)
 			if err := next.UnmarshalBinary(u.Data); err != nil {
-				faults = append(faults, finding.Step{Note: fmt.Sprintf("internal error in %s: %v", u.Path, err)})
-				continue
+				u.Fault = fmt.Sprintf("internal error in %s: %v", u.Path, err)
 			}
+		}
+		if u.Fault != "" {
+			problems = append(problems, finding.Step{Note: u.Fault})
+			continue
 		}
 		pkgs = append(pkgs, next)
 		if u.Main {
@@ -160,15 +183,35 @@ func (r *result) link(pkg *digest.Package, own unit, units []unit, findSchema fu
 		}
 	}
 
-	if pays {
-		slices.SortFunc(pkgs, func(a, b *digest.Package) int { return cmp.Compare(a.Path, b.Path) })
-		files, err := findSchema()
+	if below.Pays {
+		files, err := e.migrations.of(r.config, filepath.Dir(pass.Fset.Position(r.files[0].Package).Filename))
 		if err != nil {
-			faults = append(faults, finding.Step{Note: err.Error()})
+			problems = append(problems, finding.Step{Note: err.Error()})
 		}
 		r.program = check.Link(context.Background(), r.config, pkgs, schema.New(files, pkgs), pkg.Main)
 	} else {
 		r.program = check.Describe(pkgs...)
 	}
-	r.program.Problems = append(r.program.Problems, faults...)
+	r.program.Problems = append(r.program.Problems, problems...)
+}
+
+// lackingSymbols returns a problem for each declared symbol that its package lacks, if
+// that is pkg or an import. Of an import, only what it exports may be in sight.
+func lackingSymbols(c *config.Config, pkg *types.Package, imports []*types.Package) []finding.Step {
+	var problems []finding.Step
+	for _, symbol := range config.Symbols(c) {
+		path, owner, name := symbol.Split()
+		declarer := pkg
+		if path != pkg.Path() {
+			i := slices.IndexFunc(imports, func(p *types.Package) bool { return p.Path() == path })
+			if i < 0 || !token.IsExported(cmp.Or(owner, name)) {
+				continue
+			}
+			declarer = imports[i]
+		}
+		if err := config.CheckDeclared(symbol, declarer); err != nil {
+			problems = append(problems, finding.Step{Note: err.Error()})
+		}
+	}
+	return problems
 }

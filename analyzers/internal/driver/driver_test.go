@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,8 +65,7 @@ func (w *world) add(tb testing.TB, path, source string) *packages.Package {
 
 func (w *world) analyze(tb testing.TB, a *analysis.Analyzer) []*checker.Action {
 	tb.Helper()
-	_, isTest := tb.(*testing.T) // checking the encoding would swamp a benchmark
-	graph, err := checker.Analyze([]*analysis.Analyzer{a}, w.list, &checker.Options{SanityCheck: isTest})
+	graph, err := checker.Analyze([]*analysis.Analyzer{a}, w.list, &checker.Options{SanityCheck: true})
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -87,7 +87,38 @@ func engineWith(c config.Config) *analysis.Analyzer {
 	return New(func() (*config.Config, error) { return &c, nil })
 }
 
-func TestRelayHoldsOnlyTheUsersCode(t *testing.T) {
+// relayed returns the paths of the digests that the last package's relay leads to.
+func (w *world) relayed(t *testing.T, engine *analysis.Analyzer) (paths []string) {
+	run, last := engine.Run, w.list[len(w.list)-1].Types
+	engine.Run = func(pass *analysis.Pass) (any, error) {
+		result, err := run(pass)
+		if fact := new(relay); pass.Pkg == last && pass.ImportPackageFact(last, fact) {
+			for _, u := range fact.allUnits(pass) {
+				paths = append(paths, u.Path+u.Fault)
+			}
+		}
+		return result, err
+	}
+	w.analyze(t, engine)
+	return paths
+}
+
+// likeVet hides the facts of indirect imports from an analyzer.
+func likeVet(a *analysis.Analyzer) *analysis.Analyzer {
+	run := a.Run
+	a.Run = func(pass *analysis.Pass) (any, error) {
+		all := pass.AllPackageFacts
+		pass.AllPackageFacts = func() []analysis.PackageFact {
+			return slices.DeleteFunc(all(), func(f analysis.PackageFact) bool {
+				return !slices.Contains(pass.Pkg.Imports(), f.Package)
+			})
+		}
+		return run(pass)
+	}
+	return a
+}
+
+func TestRelayHoldsOnlyTheUsersCodeAndWhatUsesStripe(t *testing.T) {
 	w := newWorld()
 	source := "package top\nimport _ \"m.test/constants\"\n"
 	for path, module := range map[string]*packages.Module{
@@ -101,18 +132,96 @@ func TestRelayHoldsOnlyTheUsersCode(t *testing.T) {
 		w.add(t, path, "package p\nfunc F() { F() }").Module = module
 		source += fmt.Sprintf("import _ %q\n", path)
 	}
-	w.add(t, "m.test/constants", "package p\nconst C = 1\ntype T struct{}")
+	const stripe = "github.com/stripe/stripe-go/v76"
+	for _, p := range [][2]string{
+		{stripe, "package stripe\nfunc F() { F() }"},
+		{"f.test/fork", "package stripe\nvar Params, Backend, BackendImplementation, GetBackend int\nfunc NewIdempotencyKey() {}"},
+		{"f.test/fork/charge", "package charge\nimport _ \"f.test/fork\"\nfunc F() { F() }"},
+		{"g.test/pay", "package p\nimport _ \"" + stripe + "\"\nfunc F() { F() }"},
+		{"h.test/pay", "package p\nimport _ \"g.test/pay\"\nfunc F() { F() }"},
+		{"i.test/pay", "package p\nimport _ \"f.test/fork/charge\"\nfunc F() { F() }"},
+	} {
+		name := "/absent@v1.0.0/" + p[0]
+		pkg := w.add(t, p[0], "//line "+name+"/a.go:1\n"+p[1])
+		pkg.Module = &packages.Module{Path: p[0], Version: "v1.0.0"}
+		source += fmt.Sprintf("import _ %q\n", p[0])
+	}
+	w.add(t, "m.test/constants", "package p\nconst C = 1\ntype T int")
 	w.add(t, "m.test/top", source)
 
-	actions := w.analyze(t, engineWith(config.Config{Modules: []string{"a.test"}}))
-	top, fact := actions[len(actions)-1], new(relay)
-	top.PackageFact(top.Package.Types, fact)
-	var got []string
-	for _, u := range fact.Units {
-		got = append(got, u.Path)
-	}
-	if want := []string{"a.test/listed", "b.test/folder", "m.test/own"}; !slices.Equal(got, want) {
+	got := w.relayed(t, engineWith(config.Config{Modules: []string{"a.test"}}))
+	want := []string{"a.test/listed", "b.test/folder", "g.test/pay", "h.test/pay", "i.test/pay", "m.test/own"}
+	if !slices.Equal(got, want) {
 		t.Errorf("relayed %v, want %v", got, want)
+	}
+}
+
+func chain(t *testing.T, length int) *world {
+	w := newWorld()
+	imports := ""
+	for i := range length {
+		path := fmt.Sprintf("m.test/p%03d", i)
+		w.add(t, path, "package p\n"+imports+"func F(s string) string { return F(s + \"x\") }")
+		imports = fmt.Sprintf("import _ %q\n", path)
+	}
+	return w
+}
+
+func TestFactsGrowWithTheLengthOfAChain(t *testing.T) {
+	settings := func() (*config.Config, error) { return new(config.Config), nil }
+	for name, newEngine := range map[string]func(Shelf) *analysis.Analyzer{
+		"standalone": func(Shelf) *analysis.Analyzer { return New(settings) },
+		"go vet":     func(s Shelf) *analysis.Analyzer { return likeVet(NewWithShelf(settings, s)) },
+	} {
+		size := func(length int) int {
+			w, shelf := chain(t, length), OpenShelf(t.TempDir())
+			if got := w.relayed(t, newEngine(shelf)); len(got) != length {
+				t.Errorf("%s: of %d packages, the last relays %v", name, length, got)
+			}
+			var stored bytes.Buffer
+			for _, action := range w.analyze(t, newEngine(shelf)) {
+				fact := new(relay)
+				action.PackageFact(action.Package.Types, fact)
+				if err := gob.NewEncoder(&stored).Encode(fact); err != nil {
+					t.Fatal(err)
+				}
+			}
+			files, _ := filepath.Glob(filepath.Join(string(shelf), "*"))
+			for _, file := range files {
+				data, _ := os.ReadFile(file)
+				stored.Write(data)
+			}
+			return stored.Len()
+		}
+		if short, long := size(10), size(100); long > 12*short {
+			t.Errorf("%s: 10 packages keep %d bytes, and 100 keep %d", name, short, long)
+		}
+	}
+	if got := chain(t, 5).relayed(t, likeVet(New(settings))); len(got) != 5 {
+		t.Errorf("with no shelf, the last of 5 packages relays %v", got)
+	}
+}
+
+func TestADamagedShelfGivesWay(t *testing.T) {
+	root := t.TempDir()
+	shelf := OpenShelf(root)
+	file, _ := shelf.put(&relay{Pays: true})
+	if r, err := unshelve(file); err != nil || !r.Pays || OpenShelf(root) != shelf {
+		t.Fatalf("got %v, %v, or another shelf", r, err)
+	}
+	if err := os.Truncate(file, 5); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := unshelve(file); err == nil || OpenShelf(root) == shelf {
+		t.Errorf("got %v, or the same shelf", err)
+	}
+}
+
+func TestADeclaredSymbolThatIsLackingIsToldOnce(t *testing.T) {
+	c := config.Config{Functions: map[string][]string{"retry": {"m.test/p000:F", "m.test/p000:G", "other.test:H"}}}
+	got := chain(t, 3).diagnostics(t, Notices(engineWith(c)))
+	if len(got) != 1 || !strings.Contains(got[0], "m.test/p000:G is declared, but") {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -163,41 +272,5 @@ func TestAnImporterReportsOnlyNews(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
-	}
-}
-
-// BenchmarkFacts reports the bytes of facts that an import graph makes go vet store.
-func BenchmarkFacts(b *testing.B) {
-	for _, shape := range []string{"deep", "wide"} {
-		for _, size := range []int{20, 200} {
-			b.Run(fmt.Sprintf("%s/%d", shape, size), func(b *testing.B) {
-				w := newWorld()
-				for i := range size {
-					var source strings.Builder
-					source.WriteString("package p\n")
-					for j := range i {
-						if shape == "deep" && j == i-1 || shape == "wide" && i == size-1 {
-							fmt.Fprintf(&source, "import _ \"m.test/p%d\"\n", j)
-						}
-					}
-					for j := range 20 {
-						fmt.Fprintf(&source, "func F%d(s string, f func(string) error) error { if s == \"\" { return nil }; return F%d(s+\"x\", f) }\n", j, j/2)
-					}
-					w.add(b, fmt.Sprintf("m.test/p%d", i), source.String())
-				}
-				var stored bytes.Buffer
-				for b.Loop() {
-					stored.Reset()
-					for _, action := range w.analyze(b, engineWith(config.Config{})) {
-						if fact := new(relay); action.PackageFact(action.Package.Types, fact) {
-							if err := gob.NewEncoder(&stored).Encode(fact); err != nil {
-								b.Fatal(err)
-							}
-						}
-					}
-				}
-				b.ReportMetric(float64(stored.Len()), "fact-bytes")
-			})
-		}
 	}
 }

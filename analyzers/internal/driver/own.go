@@ -12,6 +12,7 @@ import (
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/sdk"
 )
 
 // isStandard reports whether the package is in the standard library. Such a
@@ -28,11 +29,16 @@ func inMainModule(pass *analysis.Pass) bool {
 	return pass.Module == nil || pass.Module.Main || pass.Module.Version == ""
 }
 
-// isOwn reports whether the package is analysed, rather than left to the catalog.
+func isFork(pkg *types.Package) bool {
+	return pkg.Name() == sdk.Name && sdk.IsRoot(func(name string) bool { return pkg.Scope().Lookup(name) != nil })
+}
+
+func importsStripe(imports []*types.Package) bool {
+	return slices.ContainsFunc(imports, func(pkg *types.Package) bool { return catalog.IsStripe(pkg.Path()) })
+}
+
+// isOwn reports whether the package is the user's own, rather than a dependency.
 func isOwn(pass *analysis.Pass, c *config.Config) bool {
-	if catalog.IsStripe(pass.Pkg.Path()) {
-		return false
-	}
 	return inMainModule(pass) || slices.Contains(c.Modules, pass.Module.Path) || isReplacedByFolder(pass)
 }
 
