@@ -15,6 +15,8 @@ import (
 //
 //	exits STATUS PROGRAM ARG...   runs a program, which must end with that status
 //	module DIR PATH [LINE...]     writes a go.mod that requires stripe-go
+//	depend DIR VERSION            requires the module in DIR, through a proxy
+//	fork DIR PATH                 writes a fork of stripe-go
 //
 // $VETTOOL is go vet's flag for the command. No script reaches the network.
 func TestScripts(t *testing.T) {
@@ -35,7 +37,9 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits,
+			"exits":  exits,
+			"depend": depend,
+			"fork":   fork,
 			"module": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(writeModule(ts.MkAbs(args[0]), args[1], args[2:]...))
 			},
