@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/directive"
@@ -81,12 +80,4 @@ func (c *command) explain() error {
 		return rule.CheckName(c.args[0])
 	}
 	return errors.New("explain takes one rule")
-}
-
-// version returns that of the module, which the go command derives from the commit.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
