@@ -96,7 +96,7 @@ func openShelf() driver.Shelf {
 }
 
 // prepareUnit returns the settings for the package that go vet asks about, and
-// adjusts the request.
+// adjusts the arguments that unitchecker will read.
 func prepareUnit() (*config.Config, driver.Shelf, error) {
 	note, err := readVetNote()
 	if err != nil {
@@ -122,7 +122,7 @@ func prepareUnit() (*config.Config, driver.Shelf, error) {
 		os.Args = slices.Insert(os.Args, 1, "-"+driver.Name)
 	}
 	if !isSet(flags, "fix") {
-		err = speakUp(request)
+		os.Args[len(os.Args)-1], err = speakUp(request)
 	}
 	return cfg, note.Shelf, err
 }
@@ -137,26 +137,30 @@ func isSet(flags []string, name string) bool {
 // only for its facts. go vet caches both requests under one key, so a silent
 // answer would hide the findings from a later run that names the package. One
 // with tests of its own is safe: naming it makes a different request.
-func speakUp(request string) error {
+//
+// It returns the file of the request to carry out. A new one lies beside go vet's
+// own, in a folder that go vet removes.
+func speakUp(request string) (string, error) {
 	data, err := os.ReadFile(request)
 	if err != nil {
-		return err
+		return "", err
 	}
 	var unit unitchecker.Config
 	if err := json.Unmarshal(data, &unit); err != nil {
-		return fmt.Errorf("%s: %w", request, err)
+		return "", fmt.Errorf("%s: %w", request, err)
 	}
 	inMainModule := unit.ModulePath != "" && unit.ModuleVersion == "" && !unit.Standard[unit.ImportPath]
 	if unit.Module != nil {
 		inMainModule = unit.Module.Main
 	}
 	if !unit.VetxOnly || !inMainModule {
-		return nil
+		return request, nil
 	}
 	if pkg, _ := build.ImportDir(unit.Dir, 0); len(pkg.TestGoFiles) > 0 {
-		return nil
+		return request, nil
 	}
 	unit.VetxOnly = false
 	data, err = json.Marshal(unit)
-	return errors.Join(err, os.WriteFile(request, data, 0o600))
+	amended := filepath.Join(filepath.Dir(request), "chargeonce.cfg")
+	return amended, errors.Join(err, os.WriteFile(amended, data, 0o600))
 }
