@@ -154,8 +154,9 @@ func (ch *change) review(r *run, rep *report.Report) {
 				v.Position = cause.Entry(v.Flow)
 			}
 			ignores := func(d directive.Directive) bool { return covers(d, rule.Name, v.Position, v.Flow.Call.Position) }
+			severity := config.SeverityOf(r.config, rule.Name, v.Severity)
 			switch {
-			case !enabled || !config.Reports(r.config, v.Severity) || config.Excluded(r.config, v.File):
+			case !enabled || !config.Reports(r.config, severity) || config.Excluded(r.config, v.File):
 			case slices.ContainsFunc(ch.directives, ignores):
 				rep.Suppressed++
 			default:

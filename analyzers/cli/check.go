@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -77,9 +76,16 @@ func (c *command) report(ctx context.Context, cfg *config.Config, old *history) 
 		Packages:   checker.Packages(),
 		Calls:      checker.Calls(),
 		Suppressed: checker.Suppressed,
+		Excluded:   checker.Excluded,
 		Problems:   r.problems,
+		Notes:      r.notes,
 	}
-	return rep, c.subtract(ctx, old, r, rep)
+	err = c.subtract(ctx, old, r, rep)
+	// A comparison judges by the rules' own severities, so the setting has the last word.
+	for i, f := range rep.Findings {
+		rep.Findings[i].Severity = config.SeverityOf(cfg, f.Rule, f.Severity)
+	}
+	return rep, err
 }
 
 func enabledRules(cfg *config.Config) []rule.Rule {
@@ -102,9 +108,7 @@ func (r *run) findings(selected func(string) bool) ([]finding.Finding, *check.Ch
 }
 
 func sortFindings(all []finding.Finding) {
-	slices.SortStableFunc(all, func(a, b finding.Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
-	})
+	slices.SortStableFunc(all, func(a, b finding.Finding) int { return a.Position.Compare(b.Position) })
 }
 
 func (c *command) status(rep *report.Report) int {

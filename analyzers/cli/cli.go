@@ -72,6 +72,8 @@ func (c *command) dispatch(ctx context.Context, args []string) (int, error) {
 		return 0, flag.ErrHelp
 	case c.verb == "explain":
 		return clean, c.explain()
+	case c.verb == "why":
+		return c.why(ctx)
 	case c.verb == "audit":
 		return c.audit(ctx)
 	}

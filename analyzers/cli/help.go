@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/directive"
@@ -16,18 +16,18 @@ func usage() string {
 
 Usage:
   chargeonce [flags] [packages]        check the packages, by default ./...
-  chargeonce audit [flags] [packages]  list each payment call and what guards it
-  chargeonce explain [rule]            print a rule's page, or list the rules
+  chargeonce audit [flags] [packages]  list each payment flow and what protects it
+  chargeonce why [flags] FILE:LINE     show the evidence on the flows through a line
+  chargeonce explain [rules]           print the rules' pages, or list the rules
   go vet -vettool=$(which chargeonce) [packages]
 
-Flags of a check and an audit:
+Flags of a check, an audit and why:
   -C dir                run in dir, and print paths from there
   -tags list            build tags, separated by commas
   -config file          read file, not the nearest .chargeonce.yml
-  -format name          text (the default), json or markdown;
-                        for a check, also sarif, github or checkstyle
 
 Flags of a check:
+  -format name          text (the default), json, sarif, github, markdown or checkstyle
   -enable rules         turn rules on, separated by commas
   -disable rules        turn rules off
   -fail-on level        error (the default), warning or never
@@ -39,7 +39,8 @@ Flags of a check:
   -version              print the version
 
 Flags of an audit:
-  -all                  also list keyed or unconfirmed writes that move no money
+  -format name          text (the default), json or markdown
+  -all                  also list the Stripe writes that move no money
 
 Rules:
 ` + ruleList() + `
@@ -66,18 +67,19 @@ func ruleList() string {
 }
 
 func (c *command) explain() error {
-	switch len(c.args) {
-	case 0:
+	if len(c.args) == 0 {
 		_, err := fmt.Fprintf(c.stdout, "The rules report:\n%s\nRun chargeonce explain RULE for a rule's page.\n", ruleList())
 		return err
-	case 1:
-		for _, r := range append(suite.All(), directive.Rule()) {
-			if r.Name == c.args[0] {
-				_, err := io.WriteString(c.stdout, r.Page)
-				return err
-			}
-		}
-		return rule.CheckName(c.args[0])
 	}
-	return errors.New("explain takes one rule")
+	rules := append(suite.All(), directive.Rule())
+	var pages []string
+	for _, name := range c.args {
+		i := slices.IndexFunc(rules, func(r rule.Rule) bool { return r.Name == name })
+		if i < 0 {
+			return rule.CheckName(name)
+		}
+		pages = append(pages, rules[i].Page)
+	}
+	_, err := io.WriteString(c.stdout, strings.Join(pages, "\n"))
+	return err
 }

@@ -151,7 +151,8 @@ func (c *command) baselineNotes(known baseline.Baseline, stale []baseline.Entry,
 // mayReport reports whether a run would have seen an entry's hazard.
 func mayReport(cfg *config.Config, entry baseline.Entry) bool {
 	isOn := slices.ContainsFunc(enabledRules(cfg), func(r rule.Rule) bool { return r.Name == entry.Rule })
-	return (isOn || !slices.Contains(rule.Names(), entry.Rule)) && config.Reports(cfg, entry.Severity)
+	isShown := config.Reports(cfg, config.SeverityOf(cfg, entry.Rule, entry.Severity))
+	return (isOn || !slices.Contains(rule.Names(), entry.Rule)) && isShown
 }
 
 // record does the work of -write-baseline. Its report is that of a run against

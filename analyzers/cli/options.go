@@ -18,7 +18,7 @@ import (
 // options hold the command line.
 type options struct {
 	verb string   // "" for a check
-	args []string // the package patterns, or the rule to explain
+	args []string // the package patterns, the rules to explain, or why's line
 
 	dir        string // absolute, once parsed
 	configFile string
@@ -51,6 +51,9 @@ func (o *options) flags() *flag.FlagSet {
 	set.StringVar(&o.dir, "C", "", "")
 	set.StringVar(&o.configFile, "config", "", "")
 	set.StringVar(&o.tags, "tags", "", "")
+	if o.verb == "why" {
+		return set
+	}
 	set.StringVar(&o.format, "format", "text", "")
 	if o.verb == "audit" {
 		set.BoolVar(&o.allWrites, "all", false, "")
@@ -90,7 +93,9 @@ func (o *options) addSwitches(list string, on bool) error {
 	return nil
 }
 
-func isVerb(arg string) bool { return arg == "audit" || arg == "explain" || arg == "help" }
+func isVerb(arg string) bool {
+	return slices.Contains([]string{"audit", "why", "explain", "help"}, arg)
+}
 
 // parse reads the arguments. Flags may come after packages, and as with the go
 // command, -C may come before the verb.

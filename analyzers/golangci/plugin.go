@@ -67,12 +67,19 @@ func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	return append(all, shared), nil
 }
 
-// flatten moves the trace into the message, since golangci-lint would make an
-// issue of each step. It names the rule by itself.
+// flatten moves the details, the advice and the trace into the message, since
+// golangci-lint would make an issue of each. It names the rule by itself.
 func flatten(fset *token.FileSet, rule string, d analysis.Diagnostic) analysis.Diagnostic {
 	d.Message = strings.TrimSuffix(d.Message, " ("+rule+")")
+	notes, trace := driver.SplitRelated(d)
+	for _, note := range notes {
+		d.Message += "; " + note.Message
+		if at := fset.Position(note.Pos); note.Pos != d.Pos {
+			d.Message += fmt.Sprintf(" (%s:%d)", filepath.Base(at.Filename), at.Line)
+		}
+	}
 	var steps []string
-	for _, step := range d.Related {
+	for _, step := range trace {
 		at := fset.Position(step.Pos)
 		steps = append(steps, fmt.Sprintf("%s:%d %s", filepath.Base(at.Filename), at.Line, step.Message))
 	}

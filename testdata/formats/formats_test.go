@@ -46,6 +46,8 @@ func reportOf(root, text string) *report.Report {
 				Rule: "stablekey", Severity: finding.Error, Position: at, Message: text,
 				Trace:        []finding.Step{{Position: at, Note: text}, {Position: outside, Note: text}},
 				Fingerprints: []finding.Fingerprint{{ID: "abc"}},
+				Details:      []finding.Detail{{Label: "key", Text: text}, {Label: "claim", Text: text, Position: at}},
+				Advice:       text,
 			},
 			{Rule: "stablekey", Severity: finding.Warning, Position: at, Message: text},
 		},

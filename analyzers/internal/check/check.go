@@ -89,6 +89,7 @@ func (k *Checker) Run(r rule.Rule) []finding.Finding {
 		case suppressed:
 			k.Suppressed++
 		default:
+			f.Severity = config.SeverityOf(k.config, f.Rule, f.Severity)
 			kept = append(kept, f)
 		}
 	}
@@ -116,7 +117,7 @@ func (k *Checker) wanted(f finding.Finding) bool {
 }
 
 func (k *Checker) concerns(f finding.Finding) bool {
-	return config.Reports(k.config, f.Severity) && k.selection.holds(f)
+	return config.Reports(k.config, config.SeverityOf(k.config, f.Rule, f.Severity)) && k.selection.holds(f)
 }
 
 // Flows returns the flows that pass through a selected file.

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -37,6 +38,9 @@ type Config struct {
 
 	// MinSeverity is the lowest severity to report: "warning", the default, or "error".
 	MinSeverity string `json:"min-severity"`
+
+	// Severity gives all the findings of a rule one severity: "warning" or "error".
+	Severity map[string]string `json:"severity"`
 
 	// RequireKey reports a keyless payment call even where no code repeats it.
 	RequireKey bool `json:"require-key"`
@@ -85,7 +89,9 @@ func Validate(c *Config) error {
 		{"version", []string{fmt.Sprint(c.Version)}, c.checkVersion},
 		{"enable", c.Enable, rule.CheckName},
 		{"disable", c.Disable, c.checkDisabled},
-		{"min-severity", []string{c.MinSeverity}, checkSeverity},
+		{"min-severity", []string{cmp.Or(c.MinSeverity, "warning")}, checkSeverity},
+		{"severity", slices.Sorted(maps.Keys(c.Severity)), rule.CheckName},
+		{"severity", slices.Sorted(maps.Values(c.Severity)), checkSeverity},
 		{"exclude", c.Exclude, checkPattern},
 		{"modules", c.Modules, module.CheckImportPath},
 		{"functions", kinds, checkKind},
@@ -120,7 +126,7 @@ func (c *Config) checkDisabled(name string) error {
 }
 
 func checkSeverity(name string) error {
-	if name != "" && name != finding.Warning.String() && name != finding.Error.String() {
+	if name != finding.Warning.String() && name != finding.Error.String() {
 		return fmt.Errorf("want warning or error, not %q", name)
 	}
 	return nil
@@ -164,6 +170,17 @@ func Switch(c *Config, name string, on bool) {
 // Enabled reports whether a rule runs under c.
 func Enabled(c *Config, r rule.Rule) bool {
 	return (!r.OptIn || slices.Contains(c.Enable, r.Name)) && !slices.Contains(c.Disable, r.Name)
+}
+
+// SeverityOf returns the severity under c of a finding to which its rule gives s.
+func SeverityOf(c *Config, rule string, s finding.Severity) finding.Severity {
+	switch c.Severity[rule] {
+	case finding.Error.String():
+		return finding.Error
+	case finding.Warning.String():
+		return finding.Warning
+	}
+	return s
 }
 
 // Reports reports whether c asks for findings of a severity.

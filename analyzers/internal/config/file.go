@@ -100,6 +100,7 @@ func (c *Config) settings() []setting {
 		{"enable", &c.Enable, "a list of rules"},
 		{"disable", &c.Disable, "a list of rules"},
 		{"min-severity", &c.MinSeverity, "warning or error"},
+		{"severity", &c.Severity, "warning or error after each rule, and each rule once"},
 		{"require-key", &c.RequireKey, "true or false"},
 		{"exclude", &c.Exclude, "a list of paths"},
 		{"modules", &c.Modules, "a list of module paths"},

@@ -1,8 +1,11 @@
 package driver
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -85,6 +88,15 @@ func diagnostic(pass *analysis.Pass, places *places, f finding.Finding) analysis
 		Message:  fmt.Sprintf("%s: %s (%s)", f.Severity, report.Printable(f.Message), f.Rule), // go vet prints nothing else
 		Pos:      places.find(f.Position),
 	}
+	// Drivers show a message on one line, so the rest of what it says is related to it.
+	for _, detail := range f.Details {
+		at := places.find(cmp.Or(detail.Position, f.Position))
+		d.Related = append(d.Related, analysis.RelatedInformation{Pos: at, Message: report.Printable(detail.Label + ": " + detail.Text)})
+	}
+	if f.Rule != Name {
+		d.URL = rule.URL(f.Rule)
+		d.Related = append(d.Related, analysis.RelatedInformation{Pos: d.Pos, Message: report.Printable(report.Remedy(f))})
+	}
 	for _, step := range f.Trace {
 		d.Related = append(d.Related, analysis.RelatedInformation{
 			Pos:     places.find(step.Position),
@@ -95,6 +107,15 @@ func diagnostic(pass *analysis.Pass, places *places, f finding.Finding) analysis
 		d.SuggestedFixes = suggest(pass, f)
 	}
 	return d
+}
+
+// SplitRelated divides a diagnostic's related information into its notes, of
+// which the last points to the rule's page, and its trace.
+func SplitRelated(d analysis.Diagnostic) (notes, trace []analysis.RelatedInformation) {
+	n := 1 + slices.IndexFunc(d.Related, func(r analysis.RelatedInformation) bool {
+		return strings.Contains(r.Message, report.Explain(""))
+	})
+	return d.Related[:n], d.Related[n:]
 }
 
 // suggest offers a fix only in the package's own files, the only ones that an

@@ -1,6 +1,8 @@
 // Package finding defines the one result type behind every driver and format.
 package finding
 
+import "cmp"
+
 // A Finding is one reported hazard.
 type Finding struct {
 	Rule     string
@@ -12,6 +14,7 @@ type Finding struct {
 	Trace        []Step   // ends at the Stripe call
 	Fingerprints []Fingerprint
 	Repair       *Repair
+	OfScope      bool // it is about a scope, and its trace is the chain of calls from there
 	Secret       bool // its source lines may hold a credential, and must not be quoted
 }
 
@@ -55,6 +58,11 @@ func (s Severity) String() string {
 type Position struct {
 	File         string
 	Line, Column int
+}
+
+// Compare orders positions by file, line and column.
+func (p Position) Compare(q Position) int {
+	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
 }
 
 // A Step is one line of a trace.

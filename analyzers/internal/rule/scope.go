@@ -80,6 +80,7 @@ func InScope(path *payment.Flow, scope payment.Scope, severity finding.Severity,
 		Position:     scope.At,
 		Message:      message,
 		Trace:        scope.Route,
+		OfScope:      true,
 		Fingerprints: []finding.Fingerprint{Fingerprint(path, scope.Site)},
 	}
 }

@@ -3,6 +3,7 @@ package audit
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
@@ -10,8 +11,10 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 )
 
-// An Audit has a row for each Stripe call. Its JSON form is its fields.
+// An Audit lists the flows, and what they add up to at each Stripe call. Its
+// JSON form is its fields.
 type Audit struct {
+	Flows    []Flow   `json:"flows"`
 	Calls    []Row    `json:"calls"`
 	Problems []string `json:"problems"` // why it is incomplete, if it is
 }
@@ -64,10 +67,12 @@ type Named struct {
 func New(dir string, paths []*payment.Flow, problems []string) *Audit {
 	paths = slices.Clone(paths)
 	slices.SortStableFunc(paths, func(p, q *payment.Flow) int {
-		return cmp.Or(cmp.Compare(p.Call.File, q.Call.File), cmp.Compare(p.Call.Line, q.Call.Line),
-			cmp.Compare(p.Call.Column, q.Call.Column), cmp.Compare(p.Call.Name, q.Call.Name))
+		return cmp.Or(p.Call.Position.Compare(q.Call.Position), cmp.Compare(p.Call.Name, q.Call.Name))
 	})
-	a := &Audit{Calls: []Row{}, Problems: append([]string{}, problems...)}
+	a := &Audit{Flows: []Flow{}, Calls: []Row{}, Problems: append([]string{}, problems...)}
+	for _, f := range Worst(paths) {
+		a.Flows = append(a.Flows, origin(dir).flow(f))
+	}
 	for len(paths) > 0 {
 		call := paths[0].Call
 		end := slices.IndexFunc(paths, func(p *payment.Flow) bool {
@@ -95,19 +100,21 @@ func (o origin) row(paths []*payment.Flow) Row {
 		Place:    o.place(call.Position),
 		Call:     call.Name,
 		Function: call.Func,
-		Triggers: []Trigger{},
 		Claim:    o.defence(paths, func(p *payment.Flow) *payment.Guard { return p.Claim }),
 		Lock:     o.defence(paths, func(p *payment.Flow) *payment.Guard { return p.Lock }),
 	}
+	var triggers distinct[Trigger]
+	seen := map[string]bool{}
 	for _, path := range paths {
 		row.Payment = row.Payment || path.Call.Payment
-		row.Triggers = appendNew(row.Triggers, o.triggers(path)...)
+		triggers.add(o.triggers(path)...)
 		for _, key := range o.keys(path.Key) {
-			if !slices.ContainsFunc(row.Keys, key.equal) {
-				row.Keys = append(row.Keys, key)
+			if text := fmt.Sprint(key); !seen[text] {
+				seen[text], row.Keys = true, append(row.Keys, key)
 			}
 		}
 	}
+	row.Triggers = append([]Trigger{}, triggers.list...)
 	return row
 }
 
@@ -134,42 +141,57 @@ func (o origin) keys(k payment.Key) []Key {
 			return all
 		}
 	}
-	key := Key{Verdict: "stable", Formula: k.Text, Ingredients: []Named{}}
+	key := Key{Verdict: Verdict(k), Formula: k.Text}
+	var parts distinct[Named]
 	for _, in := range k.Ingredients {
-		key.Ingredients = appendNew(key.Ingredients, Named{in.Name, o.place(in.Position)})
-		if in.Kind.Unstable() {
-			key.Verdict = "unstable"
-		} else if key.Verdict == "stable" {
-			key.Verdict = "fragile"
-		}
+		parts.add(Named{in.Name, o.place(in.Position)})
 	}
+	key.Ingredients = append([]Named{}, parts.list...)
 	return append(all, key)
 }
 
-func (k Key) equal(other Key) bool {
-	return k.Verdict == other.Verdict && k.Formula == other.Formula && slices.Equal(k.Ingredients, other.Ingredients)
+// Verdict says of a key that is sent whether it is unstable, unknown, fragile or stable.
+func Verdict(k payment.Key) string {
+	switch {
+	case k.Unstable():
+		return "unstable"
+	case k.Hidden || k.Doubt != nil:
+		return "unknown"
+	case len(k.Ingredients) > 0:
+		return "fragile"
+	}
+	return "stable"
 }
 
 func (o origin) defence(paths []*payment.Flow, of func(*payment.Flow) *payment.Guard) Defence {
-	d := Defence{Paths: "all", Guards: []Named{}}
+	d := Defence{Paths: "all"}
+	var guards distinct[Named]
 	for _, path := range paths {
 		if guard := of(path); guard != nil {
-			d.Guards = appendNew(d.Guards, Named{guard.Name, o.place(guard.Position)})
+			guards.add(Named{guard.Name, o.place(guard.Position)})
 		} else {
 			d.Paths = "some"
 		}
 	}
-	if len(d.Guards) == 0 {
+	if d.Guards = append([]Named{}, guards.list...); len(d.Guards) == 0 {
 		d.Paths = "none"
 	}
 	return d
 }
 
-func appendNew[T comparable](list []T, items ...T) []T {
+// A distinct is a list that takes each item once.
+type distinct[T comparable] struct {
+	list []T
+	has  map[T]bool
+}
+
+func (d *distinct[T]) add(items ...T) {
+	if d.has == nil {
+		d.has = map[T]bool{}
+	}
 	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
+		if !d.has[item] {
+			d.has[item], d.list = true, append(d.list, item)
 		}
 	}
-	return list
 }

@@ -29,6 +29,7 @@ type checkstyleError struct {
 func Checkstyle(w io.Writer, r *Report) error {
 	out := checkstyleReport{Version: "5.0"}
 	files := map[string]*checkstyleFile{}
+	columns := columns{}
 	for _, f := range r.Findings {
 		file := files[f.File]
 		if file == nil {
@@ -38,9 +39,9 @@ func Checkstyle(w io.Writer, r *Report) error {
 		}
 		file.Errors = append(file.Errors, checkstyleError{
 			Line:     f.Line,
-			Column:   characterColumn(f.Position),
+			Column:   columns.of(f.Position),
 			Severity: f.Severity.String(),
-			Message:  Printable(f.Message),
+			Message:  Printable(Sentence(f, r.place)),
 			Source:   "chargeonce." + f.Rule,
 		})
 	}

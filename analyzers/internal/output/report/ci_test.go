@@ -48,7 +48,7 @@ func TestGitHubEscapes(t *testing.T) {
 	r.Problems = []string{"skipped\n::warning::y"}
 	want := `::error title=chargeonce is incomplete::skipped\n::warning::y
 ::error file=svc/a%250A%2Cb%3A%3Ac%0A%3A%3Astop.go,line=2,col=7,title=chargeonce (stablekey)::` +
-		`svc/a%250A,b::c\n::stop.go:2: 100%25\r\n::error::x%0A    svc/a%250A,b::c\n::stop.go:2: sends it
+		`svc/a%250A,b::c\n::stop.go:2: 100%25\r\n::error::x%0Asee chargeonce explain stablekey%0A    svc/a%250A,b::c\n::stop.go:2: sends it
 ` + r.Summary() + "\n"
 	if got := printed(t, report.GitHub, r); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
@@ -96,7 +96,7 @@ func TestCheckstyleRoundTrip(t *testing.T) {
 	if err := xml.Unmarshal([]byte(printed(t, report.Checkstyle, r)), &got); err != nil {
 		t.Fatal(err)
 	}
-	item := "{2 error " + message + " chargeonce.stablekey}"
+	item := "{2 error " + message + "; see chargeonce explain stablekey chargeonce.stablekey}"
 	if want := "{[{svc/" + file + " [" + item + " " + item + "]}]}"; fmt.Sprint(got) != want {
 		t.Errorf("got %q, want %q", fmt.Sprint(got), want)
 	}
@@ -128,7 +128,7 @@ func TestSARIFResults(t *testing.T) {
 				RuleIndex           int
 				Message             struct{ Text string }
 				Locations           [1]location
-				PartialFingerprints struct{ PrimaryLocationLineHash string }
+				PartialFingerprints map[string]string
 				CodeFlows           [1]struct {
 					ThreadFlows [1]struct {
 						Locations [1]struct{ Location location }
@@ -151,10 +151,10 @@ func TestSARIFResults(t *testing.T) {
 	for _, c := range []struct{ what, got, want string }{
 		{"path", inside.Path, "svc/" + file},
 		{"scheme outside the root", outside, "file:"},
-		{"message", first.Message.Text, `see \[this\](1) {{0}}`},
+		{"message", first.Message.Text, `see \[this\](1) {{0}}; see chargeonce explain stablekey`},
 		{"step", first.CodeFlows[0].ThreadFlows[0].Locations[0].Location.Message.Text, "sends it"},
-		{"fingerprint", first.PartialFingerprints.PrimaryLocationLineHash, "abc:1"},
-		{"its twin", second.PartialFingerprints.PrimaryLocationLineHash, "abc:2"},
+		{"fingerprint", fmt.Sprint(first.PartialFingerprints), "map[chargeonce/v1:abc:1]"},
+		{"its twin", second.PartialFingerprints["chargeonce/v1"], "abc:2"},
 		{"summary", described.ShortDescription.Text, "report keys"},
 		{"help", described.Help.Markdown, r.Rules[1].Page},
 		{"success", fmt.Sprint(run.Invocations[0].ExecutionSuccessful), "false"},
@@ -167,8 +167,9 @@ func TestSARIFResults(t *testing.T) {
 
 func TestMarkdownLayout(t *testing.T) {
 	r := ciReport(t, "a`\n.go", "(*Store).Claim tells @team of #1 <b>")
-	want := "## chargeonce\n\n" + r.Summary() + "\n\n" +
-		"**error** at `` svc/a`\\n.go:2 ``: `(*Store).Claim` tells `@team` of `#1` `<b>` (stablekey)\n\n" +
+	want := "## chargeonce\n\n" + r.Summary() + "\n\n---\n\n" +
+		"**error** at `` svc/a`\\n.go:2 ``: `(*Store).Claim` tells `@team` of `#1` `<b>` " +
+		"([stablekey](" + rule.URL("stablekey") + "))\n\n" +
 		"<details><summary>Trace</summary>\n\n1. `` svc/a`\\n.go:2 `` sends it\n\n</details>\n"
 	if got := printed(t, report.Markdown, r); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
@@ -180,7 +181,8 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	worst, warning := r.Findings[0], r.Findings[0]
 	warning.Severity, warning.Message = finding.Warning, "a warning"
 	r.Findings = nil
-	for range 1000 {
+	for i := range 1000 {
+		warning.Line = 10 + i
 		r.Findings = append(r.Findings, warning)
 	}
 	r.Findings = append(r.Findings, worst)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
 )
 
 // maxMarkdown keeps the report inside GitHub's 65,536 characters for a comment.
@@ -22,10 +22,10 @@ func Markdown(w io.Writer, r *Report) error {
 		items = append(items, "**Incomplete:** "+MarkdownText(problem)+"\n")
 	}
 	items = append(items, r.markdownChange()...)
-	findings := slices.Clone(r.Findings)
-	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
-	for _, f := range findings {
-		items = append(items, r.markdownFinding(f))
+	all := bugs(r.Findings)
+	slices.SortStableFunc(all, func(a, b *bug) int { return cmp.Compare(b.findings[0].Severity, a.findings[0].Severity) })
+	for _, bug := range all {
+		items = append(items, r.markdownBug(bug))
 	}
 
 	var b strings.Builder
@@ -41,17 +41,38 @@ func Markdown(w io.Writer, r *Report) error {
 	return err
 }
 
-func (r *Report) markdownFinding(f finding.Finding) string {
+func (r *Report) markdownBug(bug *bug) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "**%s** at %s: %s (%s)\n", f.Severity, MarkdownCode(r.place(f.Position)), MarkdownText(f.Message), f.Rule)
-	if len(f.Trace) > 0 {
-		b.WriteString("\n<details><summary>Trace</summary>\n\n")
-		for i, step := range f.Trace {
+	b.WriteString("---\n\n")
+	for _, f := range bug.findings {
+		message, _ := headline(f)
+		fmt.Fprintf(&b, "**%s** at %s: %s ([%s](%s))\n\n",
+			f.Severity, MarkdownCode(r.place(f.Position)), MarkdownText(message), f.Rule, rule.URL(f.Rule))
+	}
+	var items []string
+	for _, d := range bug.details() {
+		item := fmt.Sprintf("- **%s:** %s", d.Label, MarkdownText(d.Text))
+		if d.File != "" {
+			item += " (" + MarkdownCode(r.place(d.Position)) + ")"
+		}
+		items = append(items, item+"\n")
+	}
+	for _, f := range bug.findings {
+		if item := "- **fix:** " + MarkdownText(f.Advice) + "\n"; f.Advice != "" && !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	if len(items) > 0 {
+		b.WriteString(strings.Join(items, "") + "\n")
+	}
+	if len(bug.trace) > 0 {
+		b.WriteString("<details><summary>Trace</summary>\n\n")
+		for i, step := range bug.trace {
 			fmt.Fprintf(&b, "%d. %s %s\n", i+1, MarkdownCode(r.place(step.Position)), MarkdownText(step.Note))
 		}
-		b.WriteString("\n</details>\n")
+		b.WriteString("\n</details>\n\n")
 	}
-	return b.String()
+	return strings.TrimSuffix(b.String(), "\n")
 }
 
 // markup matches what Markdown or a code host could act on within a line:

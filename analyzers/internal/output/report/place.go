@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
@@ -30,15 +31,28 @@ func (r *Report) place(p finding.Position) string {
 	return fmt.Sprintf("%s:%d", r.fromRoot(p.File), p.Line)
 }
 
-// characterColumn returns p's column in characters, as code hosts count it. If
+// Place returns "path:line" with the path from dir, or "" for the zero Position.
+func Place(dir string, p finding.Position) string {
+	if p.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", Relative(dir, p.File), p.Line)
+}
+
+// columns holds the lines of the files that have been read, by name.
+type columns map[string][][]byte
+
+// of returns p's column in characters, as code hosts count it. If
 // the line cannot be read, the column in bytes is the best guess.
-func characterColumn(p finding.Position) int {
-	data, _ := os.ReadFile(p.File)
-	number := 0
-	for line := range bytes.Lines(data) {
-		if number++; number == p.Line && 0 < p.Column && p.Column <= len(line) {
-			return utf8.RuneCount(line[:p.Column-1]) + 1
-		}
+func (c columns) of(p finding.Position) int {
+	lines, ok := c[p.File]
+	if !ok {
+		data, _ := os.ReadFile(p.File)
+		lines = slices.Collect(bytes.Lines(data))
+		c[p.File] = lines
+	}
+	if 0 < p.Line && p.Line <= len(lines) && 0 < p.Column && p.Column <= len(lines[p.Line-1]) {
+		return utf8.RuneCount(lines[p.Line-1][:p.Column-1]) + 1
 	}
 	return p.Column
 }

@@ -27,8 +27,10 @@ type Report struct {
 	Packages   int      // the matched packages that have code
 	Calls      int      // the payment calls seen, safe ones too
 	Suppressed int      // the findings that ignore directives took out
+	Excluded   int      // the findings in excluded files, and in generated code that nothing calls
 	Known      int      // the findings that the baseline or base revision already had
 	Problems   []string // why the run is incomplete, if it is
+	Notes      []string // what was not checked or has no effect, and cannot hide a finding in the rest
 }
 
 // A Format prints a report.

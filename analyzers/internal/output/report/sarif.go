@@ -37,6 +37,7 @@ type (
 		ShortDescription sarifMessage `json:"shortDescription"`
 		FullDescription  sarifMessage `json:"fullDescription"`
 		Help             sarifMessage `json:"help"`
+		HelpURI          string       `json:"helpUri"`
 		Properties       struct {
 			Tags []string `json:"tags"`
 		} `json:"properties"`
@@ -55,6 +56,7 @@ type (
 		Level        string            `json:"level"`
 		Message      sarifMessage      `json:"message"`
 		Locations    []sarifLocation   `json:"locations"`
+		Related      []sarifLocation   `json:"relatedLocations,omitempty"`
 		Fingerprints map[string]string `json:"partialFingerprints,omitempty"`
 		CodeFlows    []sarifCodeFlow   `json:"codeFlows,omitempty"`
 	}
@@ -68,6 +70,7 @@ type (
 		Location sarifLocation `json:"location"`
 	}
 	sarifLocation struct {
+		ID       int `json:"id,omitempty"`
 		Physical struct {
 			Artifact sarifArtifact `json:"artifactLocation"`
 			Region   sarifRegion   `json:"region,omitzero"`
@@ -100,17 +103,20 @@ func SARIF(w io.Writer, r *Report) error {
 	for _, problem := range r.Problems {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifText(problem)})
 	}
+	for _, note := range r.Notes {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"note", sarifText(note)})
+	}
 	invocation.Notifications = append(invocation.Notifications, r.sarifChange()...)
 	run.Invocations = []sarifInvocation{invocation}
 
-	seen := map[string]int{}
+	seen, columns := map[string]int{}, columns{}
 	for _, f := range r.Findings {
-		result := r.sarifResult(f)
+		result := r.sarifResult(f, columns.of(f.Position))
 		if len(f.Fingerprints) > 0 {
-			// GitHub tracks an alert by this one key, which must be unique.
+			// GitHub's own key, primaryLocationLineHash, is for its uploader to compute.
 			id := f.Fingerprints[0].ID
 			seen[id]++
-			result.Fingerprints = map[string]string{"primaryLocationLineHash": fmt.Sprintf("%s:%d", id, seen[id])}
+			result.Fingerprints = map[string]string{"chargeonce/v1": fmt.Sprintf("%s:%d", id, seen[id])}
 		}
 		run.Results = append(run.Results, result)
 	}
@@ -135,20 +141,28 @@ func describeRule(r rule.Rule) sarifRule {
 		ShortDescription: sarifText(summary),
 		FullDescription:  sarifText(summary),
 		Help:             sarifMessage{Text: r.Page, Markdown: r.Page},
+		HelpURI:          rule.URL(r.Name),
 	}
 	described.Properties.Tags = []string{"correctness", "payments"}
 	return described
 }
 
-func (r *Report) sarifResult(f finding.Finding) sarifResult {
+func (r *Report) sarifResult(f finding.Finding, column int) sarifResult {
 	place := r.sarifLocation(f.Position)
-	place.Physical.Region.Column = characterColumn(f.Position)
+	place.Physical.Region.Column = column
 	result := sarifResult{
 		RuleID:    f.Rule,
 		RuleIndex: slices.IndexFunc(r.Rules, func(r rule.Rule) bool { return r.Name == f.Rule }),
 		Level:     f.Severity.String(),
-		Message:   sarifText(f.Message),
+		Message:   sarifText(Sentence(f, r.place)),
 		Locations: []sarifLocation{place},
+	}
+	for _, d := range f.Details {
+		if d.File != "" {
+			place := r.sarifLocation(d.Position)
+			place.ID, place.Message = len(result.Related)+1, sarifText(d.Label+": "+d.Text)
+			result.Related = append(result.Related, place)
+		}
 	}
 	var flow sarifThreadFlow
 	for _, step := range f.Trace {

@@ -29,6 +29,9 @@ func (r *Report) Summary() string {
 	if r.Suppressed > 0 {
 		counts = append(counts, fmt.Sprintf("%d suppressed", r.Suppressed))
 	}
+	if r.Excluded > 0 {
+		counts = append(counts, fmt.Sprintf("%d excluded", r.Excluded))
+	}
 
 	line := fmt.Sprintf("%s. Checked %s in %s.", strings.Join(counts, ", "), Plural(r.Calls, "payment call"), Plural(r.Packages, "package"))
 	if len(r.Problems) > 0 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -16,31 +17,59 @@ import (
 // maxQuote is the length in bytes of the longest source line that is quoted.
 const maxQuote = 240
 
-// Text prints each finding with its source line and trace, and then a summary.
+// Text prints a block for each bug, and then a summary.
 func Text(w io.Writer, r *Report) error {
 	var b strings.Builder
 	r.writeChange(&b)
 	source := newSource(r.Secrets)
-	for _, f := range r.Findings {
+	for _, bug := range bugs(r.Findings) {
+		r.writeBug(&b, bug, source)
+	}
+	fmt.Fprintln(&b, r.paint(bold, r.Summary()))
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+// writeBug prints the first line of each finding, the source line of the first,
+// and then what they have in common.
+func (r *Report) writeBug(b *strings.Builder, bug *bug, source source) {
+	for _, f := range bug.findings {
 		tone := yellow
 		if f.Severity == finding.Error {
 			tone = red
 		}
 		place := fmt.Sprintf("%s:%d:%d:", Relative(r.Dir, f.File), f.Line, f.Column)
-		fmt.Fprintf(&b, "%s %s %s (%s)\n",
-			r.paint(bold, place), r.paint(tone, f.Severity.String()+":"), Printable(f.Message), f.Rule)
-		if code := source.line(f.Position); code != "" && !f.Secret {
-			fmt.Fprintf(&b, "    %s %s\n", r.paint(faint, fmt.Sprintf("%d |", f.Line)), Printable(code))
-		}
-		for _, step := range f.Trace {
-			place := fmt.Sprintf("%s:%d:", Relative(r.Dir, step.File), step.Line)
-			fmt.Fprintf(&b, "    %s %s\n", r.paint(faint, place), Printable(step.Note))
-		}
-		b.WriteByte('\n')
+		message, _ := headline(f)
+		fmt.Fprintf(b, "%s %s %s (%s)\n", r.paint(bold, place), r.paint(tone, f.Severity.String()+":"), message, f.Rule)
 	}
-	fmt.Fprintln(&b, r.paint(bold, r.Summary()))
-	_, err := io.WriteString(w, b.String())
-	return err
+	first := bug.findings[0]
+	if code := source.line(first.Position); code != "" && !first.Secret {
+		fmt.Fprintf(b, "    %s %s\n", r.paint(faint, fmt.Sprintf("%d |", first.Line)), Printable(code))
+	}
+
+	var triggers, path, facts, fixes []Row
+	for _, d := range bug.details() {
+		if row := (Row{d.Label, d.Text, Place(r.Dir, d.Position)}); d.Label == "trigger" {
+			triggers = append(triggers, row)
+		} else {
+			facts = append(facts, row)
+		}
+	}
+	for _, step := range bug.trace {
+		path = append(path, Row{"path", step.Note, Place(r.Dir, step.Position)})
+	}
+	var rules []string
+	for _, f := range bug.findings {
+		if row := (Row{Label: "fix", Text: f.Advice}); f.Advice != "" && !slices.Contains(fixes, row) {
+			fixes = append(fixes, row)
+		}
+		if !slices.Contains(rules, f.Rule) {
+			rules = append(rules, f.Rule)
+		}
+	}
+	rows := slices.Concat(triggers, path, facts, fixes, []Row{{Label: "more", Text: Explain(strings.Join(rules, " "))}})
+	writeRows(b, rows, func(text string) string { return r.paint(faint, text) })
+	b.WriteByte('\n')
 }
 
 // A style is the parameter of a terminal's "select graphic rendition" sequence.

@@ -39,7 +39,8 @@ func plainText(t *testing.T, r *report.Report) string {
 func TestTextLayout(t *testing.T) {
 	const want = `pay.go:2:3: error: it changes (stablekey)
     2 | charge.New(p)
-    pay.go:2: charge.New sends it
+    path  charge.New sends it  pay.go:2
+    more  chargeonce explain stablekey
 
 1 error. Checked 2 payment calls in 1 package.
 `
@@ -61,7 +62,7 @@ func TestTextSpellsOutControlCharacters(t *testing.T) {
 	r.Findings[0].Message = "key\r\n\a"
 	r.Findings[0].Trace[0] = finding.Step{Position: finding.Position{File: filepath.Join(r.Dir, "é\n.go"), Line: 1}, Note: "\u009b"}
 	got := plainText(t, r)
-	for _, want := range []string{`// \x1b[2J\u202e`, `key\r\n\a (`, `é\n.go:1: \u009b`} {
+	for _, want := range []string{`// \x1b[2J\u202e`, `key\r\n\a (`, `\u009b  é\n.go:1`} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %s in %q", want, got)
 		}
