@@ -23,13 +23,11 @@ type marker struct{}
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "consumerclaim", Page: page, Check: check} }
 
-func check(path *payment.Flow, _ rule.Settings) []finding.Finding {
+func check(flow *payment.Flow, _ rule.Settings) []finding.Finding {
 	return rule.Exposure{
 		Scope:  payment.Consumer,
 		Guards: payment.Claim,
-		Lacks:  "runs on every delivery with no claim",
-		Harm:   "a redelivery pays again",
-		Risk:   "a replay after the key's 24 hours pays again",
-		Fix:    "claim the payment in the handler first, as with INSERT ... ON CONFLICT DO NOTHING, and stop if no row is added",
-	}.Check(path)
+		Lack:   "no claim",
+		Advice: "claim the payment in the handler, as with INSERT ... ON CONFLICT DO NOTHING, and stop if no row is added",
+	}.Check(flow)
 }

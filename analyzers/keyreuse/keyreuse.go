@@ -5,7 +5,6 @@ package keyreuse
 
 import (
 	_ "embed"
-	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
@@ -24,34 +23,50 @@ type marker struct{}
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "keyreuse", Page: page, Check: check} }
 
-func check(path *payment.Flow, _ rule.Settings) []finding.Finding {
+func check(flow *payment.Flow, _ rule.Settings) []finding.Finding {
 	var found []finding.Finding
-	for _, reuse := range path.Key.Reuses {
-		message, note := explain(path.Call, reuse)
+	for _, reuse := range flow.Key.Reuses {
+		words := explain(rule.Callee(flow, reuse.At), reuse)
 		found = append(found, finding.Finding{
 			Severity:     finding.Warning,
 			Position:     reuse.At,
-			Message:      message,
-			Trace:        slices.Concat([]finding.Step{{Position: reuse.Position, Note: note}}, path.Route[len(path.Route)-1:]),
-			Fingerprints: []finding.Fingerprint{rule.Fingerprint(path, reuse.Site)},
+			Message:      words.message,
+			Details:      rule.KeyFacts(flow.Key),
+			Advice:       words.advice,
+			Trace:        []finding.Step{{Position: reuse.Position, Note: words.step}, flow.Route[len(flow.Route)-1]},
+			Fingerprints: []finding.Fingerprint{rule.Fingerprint(flow, reuse.Site)},
 		})
 	}
 	return found
 }
 
-func explain(call payment.Call, reuse payment.Reuse) (message, note string) {
-	subject := "idempotency key of " + rule.Cite(call.Name, call.Position)
+type wording struct{ message, step, advice string }
+
+func explain(call string, reuse payment.Reuse) wording {
+	other := rule.CiteFrom(reuse.At, reuse.Name, reuse.Position)
 	switch reuse.Kind {
 	case payment.SameInLoop:
-		return subject + " is the same on every pass of " + rule.Cite("a loop", reuse.Position) +
-			" whose params differ, so Stripe refuses all but the first; add the item's ID to it", "each pass has other params"
+		return wording{
+			message: "Stripe refuses all but a loop's first " + call + ": its params differ, and its idempotency key does not",
+			step:    "each pass has other params",
+			advice:  "add the item's ID to the key",
+		}
 	case payment.OtherEndpoint:
-		return subject + " has been sent to " + rule.Cite(reuse.Name, reuse.Position) +
-			", and keys are account-wide, so Stripe refuses this request; add a suffix for each step", reuse.Name + " sends the key first"
+		return wording{
+			message: "Stripe refuses " + call + ": its idempotency key has been sent to " + other,
+			step:    reuse.Name + " sends the key first",
+			advice:  "give each step's key a suffix of its own, since one account's endpoints share their keys",
+		}
 	case payment.ChangingParams:
-		return subject + " is sent again with other params, which hold " + rule.Cite(reuse.Name, reuse.Position) +
-			", so Stripe refuses the repeat; make that value once, or leave it out", reuse.Name + " is new on each repeat"
+		return wording{
+			message: "Stripe refuses a repeat of " + call + ": the key is the same, but the params hold " + other,
+			step:    reuse.Name + " is new on each repeat",
+			advice:  "make that value once for the payment, or leave it out of the params",
+		}
 	}
-	return subject + " is a constant, so Stripe refuses or swallows every request after the first; " +
-		"derive it from what is being paid for", "the key is a constant"
+	return wording{
+		message: "Stripe refuses or swallows every " + call + " after the first: its idempotency key is a constant",
+		step:    "the key is a constant",
+		advice:  "make the key from " + rule.PaidFor,
+	}
 }

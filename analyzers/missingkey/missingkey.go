@@ -1,10 +1,11 @@
-// Package missingkey defines an Analyzer that reports payments that can run
-// again with no idempotency key, and keys that are lost before they are sent.
+// Package missingkey defines an Analyzer that reports payments that have no
+// idempotency key, and keys that are lost before they are sent.
 // README.md, beside this file, is its manual and the source of Analyzer.Doc.
 package missingkey
 
 import (
 	_ "embed"
+	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/driver"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
@@ -23,55 +24,71 @@ type marker struct{}
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "missingkey", Page: page, Check: check} }
 
-func check(path *payment.Flow, settings rule.Settings) []finding.Finding {
-	missing := path.Key.Missing
-	if missing == nil || !path.Call.Payment {
+func check(flow *payment.Flow, settings rule.Settings) []finding.Finding {
+	missing := flow.Key.Missing
+	if missing == nil || !flow.Call.Payment {
 		return nil
 	}
-	call, sites := path.Call.Name, []payment.Site(nil)
-	if missing.At != path.Call.Position {
-		call, sites = rule.Cite(call, path.Call.Position), []payment.Site{missing.Caller}
+	var sites []payment.Site
+	if missing.At != flow.Call.Position {
+		sites = append(sites, missing.Caller)
 	}
 	return []finding.Finding{{
-		Severity:     rule.Severity(path, paysTwice(path, settings)),
+		Severity:     rule.Severity(flow, paysTwice(flow, settings)),
 		Position:     missing.At,
-		Message:      call + " is sent with no idempotency key" + explain(path),
-		Trace:        rule.Lead(path, missing.At),
-		Fingerprints: rule.Fingerprints(path, sites...),
+		Message:      message(flow),
+		Details:      rule.Facts(flow),
+		Advice:       advice(missing),
+		Trace:        rule.Lead(flow, missing.At),
+		Fingerprints: rule.Fingerprints(flow, sites...),
 		Repair:       missing.Repair,
 	}}
 }
 
 // paysTwice reports whether the lack of a key is an error: it was meant and lost, or
 // something runs the call again and nothing else stops that.
-func paysTwice(path *payment.Flow, settings rule.Settings) bool {
-	repeats := len(path.Scopes) > 0 || settings.RequireKey
-	return path.Key.Missing.Loss != payment.NeverSet || repeats && !path.Repeat.Holds
+func paysTwice(flow *payment.Flow, settings rule.Settings) bool {
+	repeats := len(flow.Scopes) > 0 || settings.RequireKey
+	return flow.Key.Missing.Loss != payment.NeverSet || repeats && !flow.Repeat.Holds
 }
 
-func explain(path *payment.Flow) string {
-	cause := rule.Place(path.Key.Missing.Cause.Position)
-	switch path.Key.Missing.Loss {
+func message(flow *payment.Flow) string {
+	missing := flow.Key.Missing
+	call := rule.Callee(flow, missing.At)
+	if missing.Loss != payment.NeverSet {
+		lost := "the idempotency key never reaches " + call + ": " + rule.DescribeLoss(missing.Loss)
+		return rule.Fit(rule.CiteFrom(missing.At, lost, missing.Cause.Position), lost)
+	}
+
+	cause := ": " + call + " has no idempotency key"
+	if missing.At != flow.Call.Position {
+		cause = ": this call gives " + call + " no idempotency key"
+	}
+	if flow.Repeat.Holds {
+		return rule.Residue(flow) + cause
+	}
+	// A scope whose repeats are stopped is not the one that pays again.
+	var open *payment.Scope
+	if i := slices.IndexFunc(flow.Scopes, func(s payment.Scope) bool { return !s.Checked }); i >= 0 {
+		open = &flow.Scopes[i]
+	}
+	harm, briefly := rule.Harm(flow, open)
+	return rule.Fit(harm+cause, briefly+cause)
+}
+
+func advice(missing *payment.Missing) string {
+	switch missing.Loss {
 	case payment.SetAfter:
-		return ": the key is set only after the call (" + cause + "); set it before"
+		return "set the key before the call"
 	case payment.SetElsewhere:
-		return ": the key is set on other params (" + cause + "); set it on those that this call sends"
+		return "set the key on the params that this call sends"
 	case payment.Erased:
-		return ": assigning Params (" + cause + ") erases it; assign the fields one by one, or set the key last"
+		return "set the key after Params is assigned, or assign its fields one by one"
 	case payment.InMetadata:
-		return ": Stripe does not deduplicate by metadata (" + cause + "); pass it to SetIdempotencyKey"
-	case payment.EmptyString:
-		return ": the key is the empty string (" + cause + "); give it one derived from what is being paid for"
+		return "pass that value to SetIdempotencyKey"
 	}
-	const fix = "; set one derived from what is being paid for"
-	switch {
-	case path.Claimed:
-		return ": its claim stops repeats, but a payment that is left pending cannot be sent again safely" + fix
-	case path.Repeat.Holds:
-		return ": a repeat is stopped, but a payment that is left pending cannot be sent again safely" + fix
-	case len(path.Scopes) > 0:
-		scope := path.Scopes[0]
-		return ", so it can pay again on every " + rule.Cite(rule.Repeat(scope.Kind), scope.Position) + fix
+	if missing.Caller.File != "" {
+		return "pass a key made from " + rule.PaidFor
 	}
-	return ", so it pays again if anything runs it again" + fix
+	return "set a key made from " + rule.PaidFor
 }

@@ -23,13 +23,12 @@ type marker struct{}
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "retryclaim", Page: page, Check: check} }
 
-func check(path *payment.Flow, _ rule.Settings) []finding.Finding {
+func check(flow *payment.Flow, _ rule.Settings) []finding.Finding {
 	return rule.Exposure{
 		Scope:  payment.Retry,
 		Guards: payment.Claim,
-		Lacks:  "is retried with no claim",
-		Harm:   "an attempt after a timeout pays again",
-		Risk:   "a repeat after the key's 24 hours pays again",
-		Fix:    "claim the payment in storage first, and send the same key on every attempt",
-	}.Check(path)
+		Lack:   "no claim",
+		Where:  "is retried",
+		Advice: "claim the payment in storage before the first attempt",
+	}.Check(flow)
 }

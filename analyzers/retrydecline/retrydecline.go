@@ -23,13 +23,17 @@ type marker struct{}
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "retrydecline", Page: page, OptIn: true, Check: check} }
 
-func check(path *payment.Flow, _ rule.Settings) []finding.Finding {
+func check(flow *payment.Flow, _ rule.Settings) []finding.Finding {
 	var found []finding.Finding
-	for _, retry := range path.In(payment.Retry) {
-		if path.Call.Payment && !retry.Inspects {
-			found = append(found, rule.InScope(path, retry, finding.Warning, rule.Cite(path.Call.Name, path.Call.Position)+
-				" is retried whatever the error, so a declined card is tried again; stop on a *stripe.Error of type card_error"))
+	for _, retry := range flow.In(payment.Retry) {
+		if !flow.Call.Payment || retry.Inspects {
+			continue
 		}
+		f := rule.InScope(flow, retry, finding.Warning)
+		f.Message = "a declined card is tried again: " + rule.Callee(flow, retry.At) + " is retried whatever the error"
+		f.Details = nil // keys and guards have no bearing on it
+		f.Advice = "stop when the error is a *stripe.Error of type card_error"
+		found = append(found, f)
 	}
 	return found
 }

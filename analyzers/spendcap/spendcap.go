@@ -24,31 +24,30 @@ type marker struct{}
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "spendcap", Page: page, OptIn: true, Check: check} }
 
-func check(path *payment.Flow, settings rule.Settings) []finding.Finding {
+func check(flow *payment.Flow, settings rule.Settings) []finding.Finding {
+	isLiteral := func(s payment.Secret) bool { return s.Variable == "" }
 	var found []finding.Finding
-	call := rule.Cite(path.Call.Name, path.Call.Position)
-	report := func(site payment.Site, message, note string) {
+	report := func(site payment.Site, cause, advice string) {
 		found = append(found, finding.Finding{
 			Severity:     finding.Warning,
 			Position:     site.Position,
-			Message:      call + message,
-			Trace:        []finding.Step{{Position: site.Position, Note: note}, path.Route[len(path.Route)-1]},
-			Fingerprints: []finding.Fingerprint{rule.Fingerprint(path, site)},
-			Secret:       slices.ContainsFunc(path.Client.Secrets, func(s payment.Secret) bool { return s.Variable == "" }),
+			Message:      rule.Callee(flow, site.Position) + " can spend past the cap: " + cause,
+			Advice:       advice,
+			Trace:        []finding.Step{{Position: site.Position, Note: cause}, flow.Route[len(flow.Route)-1]},
+			Fingerprints: []finding.Fingerprint{rule.Fingerprint(flow, site)},
+			Secret:       slices.ContainsFunc(flow.Client.Secrets, isLiteral),
 		})
 	}
-	for _, secret := range path.Client.Secrets {
-		if secret.Variable == "" {
-			report(secret.Site, " uses an API key that is written in the source; revoke it, and read a restricted one from the environment",
-				"the API key is a literal")
+	for _, secret := range flow.Client.Secrets {
+		if isLiteral(secret) {
+			report(secret.Site, "its API key is written in the source",
+				"revoke the key, and read a restricted one from the environment")
 		} else if slices.Contains(settings.UnrestrictedKeys, secret.Variable) {
-			report(secret.Site, " uses the unrestricted API key in "+secret.Variable+", which can spend past the cap; use the restricted one",
-				"the API key is read from "+secret.Variable)
+			report(secret.Site, "it uses the unrestricted API key in "+secret.Variable, "use the restricted key")
 		}
 	}
-	if backend := path.Client.DefaultBackend; backend != nil {
-		report(*backend, " goes straight to Stripe, past the spend cap; give its client a backend with the proxy's URL",
-			"the backend is Stripe's default one")
+	if backend := flow.Client.DefaultBackend; backend != nil {
+		report(*backend, "it goes straight to Stripe", "give its client a backend with the proxy's URL")
 	}
 	return found
 }

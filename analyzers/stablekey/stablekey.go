@@ -24,16 +24,17 @@ type marker struct{}
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "stablekey", Page: page, Check: check} }
 
-func check(path *payment.Flow, _ rule.Settings) []finding.Finding {
+func check(flow *payment.Flow, _ rule.Settings) []finding.Finding {
 	var found []finding.Finding
-	for _, part := range path.Key.Ingredients {
-		when, twice := judge(path, part)
+	for _, part := range flow.Key.Ingredients {
 		f := finding.Finding{
-			Severity:     rule.Severity(path, twice),
+			Severity:     rule.Severity(flow, paysTwice(flow, part)),
 			Position:     part.At,
-			Message:      "idempotency key " + when + ": it comes from " + rule.Cite(part.Name, part.Position) + "; " + fix(part.Kind),
+			Message:      message(flow, part),
+			Details:      rule.Facts(flow),
+			Advice:       advice(flow, part),
 			Trace:        part.Route,
-			Fingerprints: rule.Fingerprints(path, part.Site),
+			Fingerprints: rule.Fingerprints(flow, part.Site),
 			Repair:       part.Repair,
 		}
 		if part.Remade != nil {
@@ -41,47 +42,71 @@ func check(path *payment.Flow, _ rule.Settings) []finding.Finding {
 		}
 		found = append(found, f)
 	}
-	if doubt := path.Key.Doubt; doubt != nil && path.Call.Payment && !path.Claimed && len(found) == 0 {
+	if doubt := flow.Key.Doubt; doubt != nil && flow.Call.Payment && !flow.Claimed && len(found) == 0 {
+		const unknown = "it is unknown whether the idempotency key is stable"
 		found = append(found, finding.Finding{
 			Severity:     finding.Warning,
-			Position:     path.Call.Position,
-			Message:      "idempotency key may change: " + rule.Cite(doubt.Note, doubt.Position),
-			Trace:        []finding.Step{{Position: doubt.Position, Note: doubt.Note}, path.Route[len(path.Route)-1]},
-			Fingerprints: rule.Fingerprints(path, doubt.Site),
+			Position:     flow.Call.Position,
+			Message:      rule.Fit(unknown+": "+doubt.Note, unknown),
+			Details:      rule.Facts(flow),
+			Advice:       "check that a repeat sends the same key; if so, say why in an ignore directive",
+			Trace:        []finding.Step{{Position: doubt.Position, Note: doubt.Note}, flow.Route[len(flow.Route)-1]},
+			Fingerprints: rule.Fingerprints(flow, doubt.Site),
 		})
 	}
 	return found
 }
 
-// judge says when the key changes, and whether that moves money twice.
-func judge(path *payment.Flow, part payment.Ingredient) (when string, twice bool) {
-	switch {
-	case !part.Kind.Unstable():
-		return "survives a redelivery but not a republish or a dead-letter replay", false
-	case !path.Call.Payment:
-		return "of " + path.Call.Name + ", which moves no money, changes on every call", false
-	case part.Remade != nil:
-		return "changes on every " + rule.Repeat(part.Remade.Kind), true
-	case path.Claimed:
-		return "cannot be made again to recover a payment that its claim left pending", false
-	case path.Repeat.Holds:
-		return "cannot be made again, though another defence stops a prompt repeat", false
-	case part.ReadBack:
-		return "is stored and read back, but two calls at once each make their own", false
-	case part.Stored:
-		return "is stored, but a second call makes another", false
-	case part.Hoisted:
-		return "holds between attempts, but a second call makes another", false
+// paysTwice reports whether nothing stops a repeat that has another value of part.
+func paysTwice(flow *payment.Flow, part payment.Ingredient) bool {
+	if !part.Kind.Unstable() || !flow.Call.Payment {
+		return false
 	}
-	return "can change when the payment is sent again", true
+	kept := part.ReadBack || part.Stored || part.Hoisted
+	return part.Remade != nil || !flow.Claimed && !flow.Repeat.Holds && !kept
 }
 
-func fix(kind payment.IngredientKind) string {
-	switch kind {
-	case payment.MapOrder:
-		return "sort the entries first"
-	case payment.MessageID:
-		return "derive it from an ID in the message's body"
+func message(flow *payment.Flow, part payment.Ingredient) string {
+	harm, briefly := rule.Harm(flow, part.Remade)
+	key := "the idempotency key"
+	switch {
+	case !flow.Call.Payment:
+		harm, key = "a repeat of "+flow.Call.Name+" may write twice", "its idempotency key"
+		briefly = harm
+	case part.Remade != nil:
+	case flow.Claimed, flow.Repeat.Holds && flow.Key.Unstable():
+		harm = rule.Residue(flow)
+		briefly = harm
+	case !part.Kind.Unstable():
+		harm, briefly = "a republished message may pay again", "a republish may pay again"
+	case part.ReadBack:
+		harm, key = "two runs that each store a key both pay", "the idempotency key is read back, but first"
+		briefly = harm
+	case part.Stored:
+		key = "the idempotency key is stored, but"
+	case part.Hoisted:
+		key = "the attempts share an idempotency key, but it"
 	}
-	return "derive it from what is being paid for, such as the order, or the customer and billing period"
+	cause := ": " + key + " comes from " + rule.CiteFrom(part.At, part.Name, part.Position)
+	which := ", which " + rule.Behaviour(part.Kind)
+	return rule.Fit(harm+cause+which, briefly+cause+which, briefly+cause)
+}
+
+func advice(flow *payment.Flow, part payment.Ingredient) string {
+	switch part.Kind {
+	case payment.MapOrder:
+		return "sort the entries before they go into the key"
+	case payment.MessageID:
+		return "make the key from an ID in the message's body"
+	case payment.Attempt:
+		return "leave the count out of the key, so that every attempt sends the same one"
+	case payment.FreshRow:
+		return "make the key from " + rule.PaidFor + ", or make the insert a claim on that"
+	case payment.MovingColumn:
+		return "make the key from columns that do not change, such as the row's ID"
+	}
+	if flow.Claimed && !part.Stored {
+		return "make the key from " + rule.PaidFor + ", or have the claim store it"
+	}
+	return "make the key from " + rule.PaidFor
 }

@@ -23,29 +23,32 @@ type marker struct{}
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "tickerlock", Page: page, Check: check} }
 
-func check(path *payment.Flow, _ rule.Settings) []finding.Finding {
-	if path.Lock != nil && path.Lock.Pooled {
-		return pooled(path)
+func check(flow *payment.Flow, _ rule.Settings) []finding.Finding {
+	if flow.Lock != nil && flow.Lock.Pooled {
+		return pooled(flow)
 	}
 	return rule.Exposure{
 		Scope:  payment.Schedule,
 		Guards: payment.Claim | payment.Lock,
-		Lacks:  "runs on a schedule with no lock or claim",
-		Harm:   "each replica pays",
-		Risk:   "replicas race for each payment, and a run after the key's 24 hours pays again",
-		Fix:    "hold a cluster-wide lock around the run, or claim each payment first",
-	}.Check(path)
+		Lack:   "no lock or claim",
+		Where:  "runs on a schedule",
+		Advice: "hold a cluster-wide lock around the run, or claim each payment before its call",
+	}.Check(flow)
 }
 
-func pooled(path *payment.Flow) []finding.Finding {
+// pooled reports a session lock that is taken through a connection pool. It stays
+// with whichever connection served it, so it can be lost in mid-run or granted twice.
+func pooled(flow *payment.Flow) []finding.Finding {
 	var found []finding.Finding
-	for _, scope := range path.In(payment.Schedule) {
-		if path.Call.Payment && !scope.Guarded {
-			message := rule.Cite(path.Call.Name, path.Call.Position) + " runs on a schedule under " +
-				rule.Cite(path.Lock.Name, path.Lock.Position) + ", a session lock taken through a connection pool, " +
-				"which can be lost in mid-run or granted twice; take and release it on one pinned connection"
-			found = append(found, rule.InScope(path, scope, finding.Warning, message))
+	for _, scope := range flow.In(payment.Schedule) {
+		if !flow.Call.Payment || scope.Guarded {
+			continue
 		}
+		f := rule.InScope(flow, scope, finding.Warning)
+		f.Message = "two replicas may both reach " + rule.Callee(flow, scope.At) +
+			": its session lock is taken through a connection pool"
+		f.Advice = "take and release the lock on one pinned connection, or use a lock that ends with a transaction"
+		found = append(found, f)
 	}
 	return found
 }

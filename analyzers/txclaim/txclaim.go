@@ -23,13 +23,12 @@ type marker struct{}
 // Rule is how the suite gets at the rule. Other programs have no use for it.
 func Rule() rule.Rule { return rule.Rule{Name: "txclaim", Page: page, Check: check} }
 
-func check(path *payment.Flow, _ rule.Settings) []finding.Finding {
+func check(flow *payment.Flow, _ rule.Settings) []finding.Finding {
 	return rule.Exposure{
 		Scope:  payment.Transaction,
 		Guards: payment.Claim,
-		Lacks:  "runs in an open transaction with no committed claim",
-		Harm:   "a rollback forgets a payment that stands and the next run pays again",
-		Risk:   "a run more than 24 hours after a rollback pays again",
-		Fix:    "commit a claim first, and call Stripe outside the transaction",
-	}.Check(path)
+		Lack:   "no committed claim",
+		Where:  "is in an open transaction",
+		Advice: "commit a claim first, and call Stripe with no transaction open",
+	}.Check(flow)
 }

@@ -14,6 +14,7 @@ type Finding struct {
 	Trace        []Step   // ends at the Stripe call
 	Fingerprints []Fingerprint
 	Repair       *Repair
+	Exposure     int  // how open its flow is; of findings that are merged, the most open speaks
 	OfScope      bool // it is about a scope, and its trace is the chain of calls from there
 	Secret       bool // its source lines may hold a credential, and must not be quoted
 }
@@ -30,9 +31,16 @@ func (f Finding) Call() Position {
 // MaxMessage leaves room for the severity and the rule in a first line of 160 characters.
 const MaxMessage = 160 - len("warning:  (consumerclaim)")
 
+// The labels of the details that name what starts a finding's flow, and the other
+// flows that it stands for.
+const (
+	TriggerLabel = "trigger"
+	OthersLabel  = "also on"
+)
+
 // A Detail is one labelled fact behind a finding.
 type Detail struct {
-	Label    string // "trigger", "key", "claim", "lock", "unknown"
+	Label    string // as in "trigger", "key", "guard" or "unknown"
 	Text     string
 	Position // the zero Position if it has no place
 }

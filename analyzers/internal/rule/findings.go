@@ -26,7 +26,7 @@ func Findings(r Rule, flows []*payment.Flow, settings Settings) []finding.Findin
 
 // Attribute completes a finding that a rule has made of a flow.
 func Attribute(f finding.Finding, rule string, flow *payment.Flow) finding.Finding {
-	f.Rule = rule
+	f.Rule, f.Exposure = rule, exposure(flow)
 	origins := []finding.Origin{{
 		Trigger:  TriggerID(flow.Trigger),
 		Call:     flow.Call.Position,
@@ -42,16 +42,27 @@ func Attribute(f finding.Finding, rule string, flow *payment.Flow) finding.Findi
 	return f
 }
 
+// exposure ranks flows, so that what protects one is never said of a worse one.
+func exposure(flow *payment.Flow) int {
+	rank := 0
+	for _, isOpen := range []bool{!flow.Repeat.Holds, !flow.Race.Holds, !flow.Replay.Holds, len(flow.Scopes) > 0} {
+		if rank *= 2; isOpen {
+			rank++
+		}
+	}
+	return rank
+}
+
 // TriggerID names a trigger in the way that changes least.
 func TriggerID(t payment.Trigger) string { return cmp.Or(t.Address, t.Func) }
 
 // Merge sorts the attributed findings of one rule, and merges them as Findings does.
 func Merge(all []finding.Finding) []finding.Finding {
 	slices.SortStableFunc(all, func(a, b finding.Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
-			cmp.Compare(b.Severity, a.Severity), cmp.Compare(len(a.Trace), len(b.Trace)))
+		return cmp.Or(a.Position.Compare(b.Position), cmp.Compare(b.Severity, a.Severity),
+			cmp.Compare(b.Exposure, a.Exposure), cmp.Compare(len(a.Trace), len(b.Trace)))
 	})
-	all = merge(all, func(f finding.Finding) finding.Position { return f.Trace[len(f.Trace)-1].Position })
+	all = merge(all, finding.Finding.Call)
 	all = merge(all, func(f finding.Finding) string { return f.Message })
 	for i := range all {
 		all[i].Fingerprints = mergeFingerprints(all[i].Fingerprints)
@@ -96,17 +107,43 @@ func merge[K comparable](all []finding.Finding, keyOf func(finding.Finding) K) [
 		first := &merged[i]
 		first.Fingerprints = append(first.Fingerprints, f.Fingerprints...)
 		first.Secret = first.Secret || f.Secret
-		if f.Severity == first.Severity && (f.Repair == nil || first.Repair == nil || *f.Repair != *first.Repair) {
-			first.Repair = nil // it would not mend every path
+		first.Details = withTriggersOf(f, first.Details)
+		sameRepair := f.Repair != nil && first.Repair != nil && *f.Repair == *first.Repair
+		if f.Severity == first.Severity && !sameRepair {
+			first.Repair = nil // it would not mend every flow
 		}
 	}
 	return merged
 }
 
+// withTriggersOf adds to details the triggers of a finding that they now speak
+// for. Past a few, it points to the command that lists all.
+func withTriggersOf(other finding.Finding, details []finding.Detail) []finding.Detail {
+	namesTrigger := func(d finding.Detail) bool {
+		return d.Label == finding.TriggerLabel || d.Label == finding.OthersLabel
+	}
+	for _, d := range other.Details {
+		if !namesTrigger(d) {
+			continue
+		}
+		listed := slices.DeleteFunc(slices.Clone(details), func(d finding.Detail) bool { return !namesTrigger(d) })
+		isListed := func(old finding.Detail) bool { return old.Text == d.Text && old.Position == d.Position }
+		if len(listed) > maxOfAKind+1 || slices.ContainsFunc(listed, isListed) {
+			continue
+		}
+		if len(listed) == maxOfAKind+1 {
+			d = finding.Detail{Text: "more flows, which chargeonce audit lists"}
+		}
+		d.Label = finding.OthersLabel
+		details = append(slices.Clip(details), d)
+	}
+	return details
+}
+
 // Fingerprint names a hazard by the sites that make it up, ending with its call.
-func Fingerprint(path *payment.Flow, sites ...payment.Site) finding.Fingerprint {
+func Fingerprint(flow *payment.Flow, sites ...payment.Site) finding.Fingerprint {
 	var ids []string
-	for _, site := range append(sites, path.Call.Site) {
+	for _, site := range append(sites, flow.Call.Site) {
 		ids = append(ids, site.ID)
 	}
 	return finding.Fingerprint{Subject: strings.Join(ids, " | ")}

@@ -1,4 +1,5 @@
-// Package rule defines what a rule is, and turns payment paths into findings.
+// Package rule defines what a rule is, and turns payment flows into findings. It
+// also holds the words that the rules share.
 package rule
 
 import (
@@ -10,7 +11,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 )
 
-// A Rule judges payment paths one at a time.
+// A Rule judges payment flows one at a time.
 type Rule struct {
 	Name  string
 	Page  string // its manual page, in Markdown
@@ -20,7 +21,7 @@ type Rule struct {
 
 // Settings are the parts of the configuration that rules read.
 type Settings struct {
-	RequireKey       bool     // a keyless payment call is reported in no scope too
+	RequireKey       bool     // a keyless payment call is an error in no scope too
 	UnrestrictedKeys []string // environment variables that hold an unrestricted API key
 }
 

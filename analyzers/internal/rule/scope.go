@@ -7,92 +7,152 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 )
 
-// An Exposure is the wording of a rule about payments in one kind of scope that
-// lack a guard. The message reads
+// An Exposure is a rule about payments in one kind of scope that lack a guard. Its
+// message reads
 //
-//	CALL Lacks, and KEY, so Harm; [NEAR MISS;] Fix
+//	HARM: CALL Where with Lack and KEY
+//
+// and a look-alike that was meant as the guard takes the place of Lack.
 type Exposure struct {
 	Scope  payment.ScopeKind
 	Guards payment.GuardKind // those that would do
-	Lacks  string
-	Harm   string // if the key does not hold
-	Risk   string // if it does
-	Fix    string
+	Where  string            // as in "is retried", or "" if the harm says it
+	Lack   string            // as in "no claim"
+	Advice string            // how to add a guard
 }
 
 // Check reports each unguarded scope of e's kind around a payment.
 func (e Exposure) Check(flow *payment.Flow) []finding.Finding {
 	var found []finding.Finding
 	for _, scope := range flow.Scopes {
-		if scope.Kind != e.Scope || !flow.Call.Payment || scope.Guarded && scope.Fallback == "" {
+		stopped := scope.Guarded && scope.Fallback == ""
+		if scope.Kind != e.Scope || !flow.Call.Payment || stopped {
 			continue
 		}
-		outcome, twice := e.outcome(flow, scope)
-		message := Cite(flow.Call.Name, flow.Call.Position) + " " + e.Lacks + ", and " + outcome + "; "
-		if i := slices.IndexFunc(flow.Misses, func(m payment.NearMiss) bool { return m.Kind&e.Guards != 0 }); i >= 0 {
-			message += Cite(flow.Misses[i].Name, flow.Misses[i].Position) + " " + flow.Misses[i].Why + "; "
+		switch {
+		case scope.Fallback != "":
+			found = append(found, fallback(flow, scope))
+		case scope.Doubt != nil:
+			found = append(found, unknownGuard(flow, scope))
+		default:
+			found = append(found, e.unguarded(flow, scope))
 		}
-		found = append(found, InScope(flow, scope, Severity(flow, twice), message+e.Fix))
 	}
 	return found
 }
 
-// outcome says what comes of a repeat, and whether that is a second payment.
-func (e Exposure) outcome(flow *payment.Flow, scope payment.Scope) (_ string, twice bool) {
-	// Between attempts, only a key that they remake fails.
-	unstable := flow.Key.Unstable()
-	if scope.Kind == payment.Retry {
-		unstable = scope.KeyVaries
+func fallback(flow *payment.Flow, scope payment.Scope) finding.Finding {
+	f := InScope(flow, scope, Severity(flow, true))
+	f.Message = "a timeout may pay twice: " + Callee(flow, scope.At) +
+		" is in a fallback to another " + scope.Fallback + " that does not wait for a refusal"
+	f.Advice = "try another " + scope.Fallback + " only after a definite refusal, such as a card error; " +
+		"after any other error, resend the same request"
+	return f
+}
+
+func unknownGuard(flow *payment.Flow, scope payment.Scope) finding.Finding {
+	f := InScope(flow, scope, finding.Warning)
+	_, again := repeat(flow, &scope)
+	unknown := "it is unknown whether " + again + " reaches " + Callee(flow, scope.At)
+	f.Message = Fit(unknown+": "+scope.Doubt.Note, unknown+": what may guard it could not be followed")
+	f.Advice = "check that a guard holds here; if one does, declare its function a claim or a lock"
+	return f
+}
+
+// An outcome is what comes of the repeats of a scope that has no guard.
+type outcome struct {
+	harm, briefly string
+	key           string // what the call has of a key, as in "no key"
+	twice         bool   // a prompt repeat is a second payment
+}
+
+func outcomeOf(flow *payment.Flow, scope payment.Scope) outcome {
+	key := flow.Key
+	o := outcome{key: "a key that changes"}
+	changes := key.Unstable()
+	if scope.Kind == payment.Retry { // between attempts, only a key that they remake fails
+		changes = scope.KeyVaries
 	}
 	switch {
-	case scope.Fallback != "":
-		return "another " + scope.Fallback + " is tried after an error that may be a timeout, so both may pay", true
-	case scope.Doubt != nil:
-		return scope.Doubt.Note, false
-	case scope.Checked && scope.Kind != payment.Schedule:
-		return "a prompt repeat is stopped, but not every way to pay twice", false
-	case flow.Key.Missing != nil:
-		return "it has no idempotency key, so " + e.Harm, true
-	case flow.Key.Hidden:
-		return "its key, if it has one, is out of sight, so a repeat may pay again", false
-	case unstable:
-		return "its key changes, so " + e.Harm, true
-	case flow.Key.Doubt != nil:
-		return flow.Key.Doubt.Note, false
+	case key.Missing != nil:
+		o.key, o.twice = "no key", true
+	case changes && !key.Hidden:
+		o.twice = true
+	case key.Hidden || key.Doubt != nil:
+		_, again := repeat(flow, &scope)
+		o.harm, o.key = again+" may pay again", "an unknown key"
+	case key.Unstable():
+		o.harm, o.key = "a second run may pay again", "a key that lasts for one run"
+	case scope.Kind == payment.Schedule:
+		o.harm, o.key = "replicas race for each payment", "only a key"
+	case len(key.Ingredients) > 0 && key.Ingredients[0].Kind == payment.MessageID:
+		o.harm, o.key = "a republished message may pay again", "a key from a message's ID"
+	default:
+		o.harm, o.key = "a replay after "+keyLife(flow.Call)+" may pay again", "only a key"
 	}
-	return "only its key protects it, so " + e.Risk, false
+
+	// A prior check does not keep replicas apart, and they are a schedule's hazard.
+	if scope.Checked && scope.Kind != payment.Schedule {
+		o.harm, o.twice = Residue(flow), false
+	}
+	if o.briefly = o.harm; o.twice {
+		o.harm, o.briefly = Harm(flow, &scope)
+	}
+	return o
 }
 
-// Severity returns that of a hazard on a flow, given whether it would move money
-// twice. It is no error if Stripe may refuse the repeat, or if a guard or a call on
-// the way could not be seen.
-func Severity(flow *payment.Flow, twice bool) finding.Severity {
-	unseen := slices.ContainsFunc(flow.Doubts, func(d payment.Doubt) bool {
-		return d.Evidence == payment.Unknown && (flow.Key.Doubt == nil || d != *flow.Key.Doubt)
-	})
-	return ErrorIf(twice && flow.Call.Caveat == "" && !unseen)
+func (e Exposure) unguarded(flow *payment.Flow, scope payment.Scope) finding.Finding {
+	o := outcomeOf(flow, scope)
+	f := InScope(flow, scope, Severity(flow, o.twice))
+	call := ": " + Callee(flow, scope.At)
+	with := " has "
+	if e.Where != "" {
+		with = " " + e.Where + " with "
+	}
+
+	var wordings []string
+	f.Advice = e.Advice
+	if i := slices.IndexFunc(flow.Misses, func(m payment.NearMiss) bool { return m.Kind&e.Guards != 0 }); i >= 0 {
+		miss := flow.Misses[i]
+		name, has := GuardName(miss.Guard), call+" has "+o.key+", and "
+		wordings = []string{
+			o.harm + has + DescribeMiss(miss),
+			o.briefly + has + DescribeMiss(miss),
+			o.briefly + call + " is not guarded: " + DescribeMiss(miss),
+			o.briefly + has + name + " does not hold",
+		}
+		f.Advice = "mend or replace " + name + ", so that only one run for each payment gets past it"
+	}
+	cause := o.key + " and " + e.Lack
+	f.Message = Fit(append(wordings, o.harm+call+with+cause, o.briefly+call+with+cause, o.briefly+call+" has "+cause)...)
+
+	// Another rule asks for a key that is missing or has an unstable part.
+	if scope.KeyVaries && len(flow.Key.Ingredients) == 0 {
+		f.Advice = "send the same key on every attempt, and " + f.Advice
+	}
+	return f
 }
 
-// InScope returns a finding about a scope of a path.
-func InScope(path *payment.Flow, scope payment.Scope, severity finding.Severity, message string) finding.Finding {
+// InScope returns a finding about a scope of a flow, but for its message and advice.
+func InScope(flow *payment.Flow, scope payment.Scope, severity finding.Severity) finding.Finding {
 	return finding.Finding{
 		Severity:     severity,
 		Position:     scope.At,
-		Message:      message,
+		Details:      Facts(flow),
 		Trace:        scope.Route,
 		OfScope:      true,
-		Fingerprints: []finding.Fingerprint{Fingerprint(path, scope.Site)},
+		Fingerprints: []finding.Fingerprint{Fingerprint(flow, scope.Site)},
 	}
 }
 
-// Lead returns the steps to a path's call from its outermost scope or, with no
+// Lead returns the steps to a flow's call from its outermost scope or, with no
 // scope, from the function that a position is in.
-func Lead(path *payment.Flow, from finding.Position) []finding.Step {
-	if len(path.Scopes) > 0 {
-		return path.Scopes[0].Route
+func Lead(flow *payment.Flow, from finding.Position) []finding.Step {
+	if len(flow.Scopes) > 0 {
+		return flow.Scopes[0].Route
 	}
-	if i := slices.IndexFunc(path.Route, func(step finding.Step) bool { return step.Position == from }); i >= 0 {
-		return path.Route[i:]
+	if i := slices.IndexFunc(flow.Route, func(step finding.Step) bool { return step.Position == from }); i >= 0 {
+		return flow.Route[i:]
 	}
-	return path.Route[len(path.Route)-1:]
+	return flow.Route[len(flow.Route)-1:]
 }

@@ -3,53 +3,120 @@ package rule
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 )
 
-// Doc returns the rule's page as Analyzer.Doc wants it: the summary line first,
-// and no Markdown fences.
-func (r Rule) Doc() string {
-	_, page, _ := strings.Cut(strings.ReplaceAll(r.Page, "\r\n", "\n"), "\n\n")
-	var doc strings.Builder
-	code := false
-	for line := range strings.Lines(page) {
-		switch {
-		case strings.HasPrefix(line, "```"):
-			code = !code
-		case code && line != "\n":
-			doc.WriteString("\t" + line)
-		default:
-			doc.WriteString(strings.TrimPrefix(line, "#"))
+// A message reads "WHAT HAPPENS: CAUSE". It must stand alone, since go vet prints
+// nothing else. It says "pays" of what was shown, and "may pay" of the rest.
+
+// PaidFor is what advice tells the user to make a key from.
+const PaidFor = "what is being paid for, such as the order's ID"
+
+// Fit returns the first wording that fits in a first line, or else the last.
+func Fit(wordings ...string) string {
+	for _, text := range wordings {
+		if utf8.RuneCountInString(text) <= finding.MaxMessage {
+			return text
 		}
 	}
-	return strings.TrimSpace(doc.String())
+	return wordings[len(wordings)-1]
 }
 
-// Cite names something with its place, as in "uuid.NewString (worker.go:38)".
-func Cite(name string, at finding.Position) string {
-	return fmt.Sprintf("%s (%s)", name, Place(at))
+// CiteFrom names something for a finding that sits at from. If it is on another
+// line, its place follows, as in "uuid.NewString (worker.go:38)".
+func CiteFrom(from finding.Position, name string, at finding.Position) string {
+	if at.File == "" || at.File == from.File && at.Line == from.Line {
+		return name
+	}
+	return fmt.Sprintf("%s (%s:%d)", name, filepath.Base(at.File), at.Line)
 }
 
-// Place spells a position briefly. The trace has the whole path.
-func Place(at finding.Position) string { return fmt.Sprintf("%s:%d", filepath.Base(at.File), at.Line) }
-
-// Repeat names one repeat of a scope, as in "on every redelivery".
-func Repeat(kind payment.ScopeKind) string {
-	return [...]string{
-		payment.Retry:       "attempt",
-		payment.Consumer:    "redelivery",
-		payment.Transaction: "run after a rollback",
-		payment.Schedule:    "run and replica",
-		payment.Request:     "resubmitted request",
-	}[kind]
+// Callee cites a flow's Stripe call. The place also keeps apart the findings on
+// one line about two calls, which would be merged if they said the same.
+func Callee(flow *payment.Flow, from finding.Position) string {
+	return CiteFrom(from, flow.Call.Name, flow.Call.Position)
 }
 
-// ErrorIf returns the severity of a hazard that may or may not move money twice.
-func ErrorIf(twice bool) finding.Severity {
-	if twice {
+// Harm says what comes of a scope's repeat if no key stops it: once with the
+// trigger's address, and once without. With no scope, it is that of any second run.
+func Harm(flow *payment.Flow, scope *payment.Scope) (full, brief string) {
+	verb := " pays"
+	if Severity(flow, true) != finding.Error {
+		verb = " may pay"
+	}
+	if scope != nil && scope.Kind == payment.Schedule {
+		return "each replica" + verb, "each replica" + verb
+	}
+	full, brief = repeat(flow, scope)
+	return full + verb + " again", brief + verb + " again"
+}
+
+// repeat names one repeat of a scope, which may be nil.
+func repeat(flow *payment.Flow, scope *payment.Scope) (full, brief string) {
+	trigger := flow.Trigger
+	if scope == nil {
+		if trigger.Kind == payment.Command {
+			return "a rerun of " + trigger.Name, "a rerun"
+		}
+		return "a second call", "a second call"
+	}
+	brief = [...]string{
+		payment.Retry:       "a retry after a timeout",
+		payment.Consumer:    "a redelivery",
+		payment.Transaction: "a run after a rollback",
+		payment.Schedule:    "a second replica",
+		payment.Request:     "a resubmitted request",
+	}[scope.Kind]
+
+	// A consumer that another one leads to does not have the trigger's address.
+	isOutermost := flow.In(scope.Kind)[0].Site == scope.Site
+	switch address := trigger.Address; {
+	case address == "" || !isOutermost:
+	case scope.Kind == payment.Request && trigger.Kind == payment.Route:
+		return "a resubmitted " + address, brief
+	case scope.Kind == payment.Consumer && trigger.Kind == payment.Message && strings.HasPrefix(address, "job "):
+		return "a redelivery of " + address, brief
+	case scope.Kind == payment.Consumer && trigger.Kind == payment.Message:
+		return "a redelivery to " + address, brief
+	}
+	return brief, brief
+}
+
+// Residue says what harm is left on a flow that has no sound key, and whose guards
+// stop a prompt repeat.
+func Residue(flow *payment.Flow) string {
+	switch {
+	case !flow.Race.Holds:
+		return "two runs at once may both pay"
+	case !flow.Replay.Holds:
+		return "a late replay may pay again"
+	}
+	return "a payment left pending cannot be resent safely"
+}
+
+// keyLife spells how long Stripe keeps a call's key.
+func keyLife(call payment.Call) string {
+	const day = 24
+	if call.KeyLife > day {
+		return fmt.Sprintf("%d days", call.KeyLife/day)
+	}
+	return "24 hours"
+}
+
+// Severity returns that of a hazard on a flow, given whether it would move money
+// twice. It is no error if Stripe may refuse the repeat, or if a guard or a call on
+// the way could not be seen.
+func Severity(flow *payment.Flow, twice bool) finding.Severity {
+	unseen := slices.ContainsFunc(flow.Doubts, func(d payment.Doubt) bool {
+		aboutKey := flow.Key.Doubt != nil && d == *flow.Key.Doubt
+		return d.Evidence == payment.Unknown && !aboutKey
+	})
+	if twice && flow.Call.Caveat == "" && !unseen {
 		return finding.Error
 	}
 	return finding.Warning

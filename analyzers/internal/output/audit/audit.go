@@ -9,6 +9,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
 )
 
 // An Audit lists the flows, and what they add up to at each Stripe call. Its
@@ -141,26 +142,13 @@ func (o origin) keys(k payment.Key) []Key {
 			return all
 		}
 	}
-	key := Key{Verdict: Verdict(k), Formula: k.Text}
+	key := Key{Verdict: rule.KeyVerdict(k), Formula: k.Text}
 	var parts distinct[Named]
 	for _, in := range k.Ingredients {
 		parts.add(Named{in.Name, o.place(in.Position)})
 	}
 	key.Ingredients = append([]Named{}, parts.list...)
 	return append(all, key)
-}
-
-// Verdict says of a key that is sent whether it is unstable, unknown, fragile or stable.
-func Verdict(k payment.Key) string {
-	switch {
-	case k.Unstable():
-		return "unstable"
-	case k.Hidden || k.Doubt != nil:
-		return "unknown"
-	case len(k.Ingredients) > 0:
-		return "fragile"
-	}
-	return "stable"
 }
 
 func (o origin) defence(paths []*payment.Flow, of func(*payment.Flow) *payment.Guard) Defence {

@@ -49,7 +49,7 @@ func (r *Report) writeBug(b *strings.Builder, bug *bug, source source) {
 
 	var triggers, path, facts, fixes []Row
 	for _, d := range bug.details() {
-		if row := (Row{d.Label, d.Text, Place(r.Dir, d.Position)}); d.Label == "trigger" {
+		if row := (Row{d.Label, d.Text, Place(r.Dir, d.Position)}); d.Label == finding.TriggerLabel {
 			triggers = append(triggers, row)
 		} else {
 			facts = append(facts, row)

@@ -1,11 +1,9 @@
 package why
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
-	"github.com/chargeonce/chargeonce/analyzers/internal/output/audit"
 	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
@@ -44,7 +42,9 @@ func (p Program) evidence(f *payment.Flow) []report.Row {
 	for _, s := range f.Scopes {
 		t.add("scope", s.Kind.String()+": "+s.Note, s.Position)
 	}
-	t.addKey(f.Key)
+	for _, d := range rule.KeyFacts(f.Key) {
+		t.add(d.Label, d.Text, d.Position)
+	}
 	t.addGuards(f)
 	for _, note := range f.Notes {
 		t.add("note", note.Note, note.Position)
@@ -93,33 +93,6 @@ func excuse(f *payment.Flow) string {
 		return ": a stable key is enough for a request, which a client resubmits soon or not at all"
 	}
 	return ": a stable key is enough where no code is seen to repeat the call"
-}
-
-func (t *table) addKey(k payment.Key) {
-	if k.Missing != nil {
-		t.add("key", "none"+rule.DescribeLoss(k.Missing.Loss), cmp.Or(k.Missing.Cause.Position, k.Missing.At))
-		if k.Text == "" {
-			return
-		}
-	}
-	text := audit.Verdict(k)
-	if k.Text != "" {
-		text += ": " + k.Text
-	}
-	if k.Recalled {
-		text += ", stored with its claim and read back"
-	}
-	var at finding.Position
-	if len(k.Places) > 0 {
-		at = k.Places[0]
-	}
-	t.add("key", text, at)
-	for _, part := range k.Ingredients {
-		t.add("key", rule.DescribeIngredient(part), part.Position)
-	}
-	if k.Doubt != nil {
-		t.add("key", k.Doubt.Note, k.Doubt.Position)
-	}
 }
 
 func (t *table) addGuards(f *payment.Flow) {
