@@ -1,7 +1,9 @@
 package rule
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
@@ -10,7 +12,7 @@ import (
 // An Exposure is a rule about payments in one kind of scope that lack a guard. Its
 // message reads
 //
-//	HARM: CALL Where with Lack and KEY
+//	HARM: CALL Where with KEY and Lack
 //
 // and a look-alike that was meant as the guard takes the place of Lack.
 type Exposure struct {
@@ -43,8 +45,8 @@ func (e Exposure) Check(flow *payment.Flow) []finding.Finding {
 
 func fallback(flow *payment.Flow, scope payment.Scope) finding.Finding {
 	f := InScope(flow, scope, Severity(flow, true))
-	f.Message = "a timeout may pay twice: " + Callee(flow, scope.At) +
-		" is in a fallback to another " + scope.Fallback + " that does not wait for a refusal"
+	f.Message = "two " + scope.Fallback + "s may both pay: the fallback around " + Callee(flow, scope.At) +
+		" follows any error, a timeout too"
 	f.Advice = "try another " + scope.Fallback + " only after a definite refusal, such as a card error; " +
 		"after any other error, resend the same request"
 	return f
@@ -63,39 +65,43 @@ func unknownGuard(flow *payment.Flow, scope payment.Scope) finding.Finding {
 type outcome struct {
 	harm, briefly string
 	key           string // what the call has of a key, as in "no key"
+	helps         bool   // that key stops a prompt repeat
 	twice         bool   // a prompt repeat is a second payment
 }
 
 func outcomeOf(flow *payment.Flow, scope payment.Scope) outcome {
 	key := flow.Key
-	o := outcome{key: "a key that changes"}
 	changes := key.Unstable()
 	if scope.Kind == payment.Retry { // between attempts, only a key that they remake fails
 		changes = scope.KeyVaries
 	}
+	fragile := slices.ContainsFunc(key.Ingredients, func(i payment.Ingredient) bool { return i.Kind == payment.MessageID })
+
+	var o outcome
 	switch {
 	case key.Missing != nil:
-		o.key, o.twice = "no key", true
+		o = outcome{key: "no key", twice: true}
 	case changes && !key.Hidden:
-		o.twice = true
+		o = outcome{key: "a changing key", twice: true}
 	case key.Hidden || key.Doubt != nil:
 		_, again := repeat(flow, &scope)
-		o.harm, o.key = again+" may pay again", "an unknown key"
+		o = outcome{harm: again + " may pay again", key: "an unknown key"}
 	case key.Unstable():
-		o.harm, o.key = "a second run may pay again", "a key that lasts for one run"
+		o = outcome{harm: "a second run may pay again", key: "one key for all attempts", helps: true}
 	case scope.Kind == payment.Schedule:
-		o.harm, o.key = "replicas race for each payment", "only a key"
-	case len(key.Ingredients) > 0 && key.Ingredients[0].Kind == payment.MessageID:
-		o.harm, o.key = "a republished message may pay again", "a key from a message's ID"
+		o = outcome{harm: "replicas race for each payment", key: "a stable key", helps: true}
+	case fragile:
+		o = outcome{harm: "a republished message may pay again", key: "a key from the message's ID", helps: true}
 	default:
-		o.harm, o.key = "a replay after "+keyLife(flow.Call)+" may pay again", "only a key"
+		harm := "a replay after " + keyLife(flow.Call) + " may pay again"
+		o = outcome{harm: harm, briefly: lateReplay, key: "a stable key", helps: true}
 	}
 
 	// A prior check does not keep replicas apart, and they are a schedule's hazard.
 	if scope.Checked && scope.Kind != payment.Schedule {
-		o.harm, o.twice = Residue(flow), false
+		o.harm, o.briefly, o.twice = Residue(flow), "", false
 	}
-	if o.briefly = o.harm; o.twice {
+	if o.briefly = cmp.Or(o.briefly, o.harm); o.twice {
 		o.harm, o.briefly = Harm(flow, &scope)
 	}
 	return o
@@ -104,29 +110,27 @@ func outcomeOf(flow *payment.Flow, scope payment.Scope) outcome {
 func (e Exposure) unguarded(flow *payment.Flow, scope payment.Scope) finding.Finding {
 	o := outcomeOf(flow, scope)
 	f := InScope(flow, scope, Severity(flow, o.twice))
-	call := ": " + Callee(flow, scope.At)
-	with := " has "
-	if e.Where != "" {
-		with = " " + e.Where + " with "
+	call, and := Callee(flow, scope.At), " and "
+	if o.helps {
+		and = " but "
 	}
 
 	var wordings []string
 	f.Advice = e.Advice
 	if i := slices.IndexFunc(flow.Misses, func(m payment.NearMiss) bool { return m.Kind&e.Guards != 0 }); i >= 0 {
-		miss := flow.Misses[i]
-		name, has := GuardName(miss.Guard), call+" has "+o.key+", and "
-		wordings = []string{
-			o.harm + has + DescribeMiss(miss),
-			o.briefly + has + DescribeMiss(miss),
-			o.briefly + call + " is not guarded: " + DescribeMiss(miss),
-			o.briefly + has + name + " does not hold",
-		}
-		f.Advice = "mend or replace " + name + ", so that only one run for each payment gets past it"
+		miss, has := DescribeMiss(flow.Misses[i]), ": "+call+" has "+o.key+","+and
+		gist, _, _ := strings.Cut(miss, ", so ") // the harm says what follows from it
+		wordings = []string{o.harm + has + miss, o.harm + has + gist, o.briefly + has + gist, o.briefly + " at " + call + ": " + gist}
+		f.Advice = "mend or replace " + GuardName(flow.Misses[i].Guard) + ", so that only one run for each payment gets past it"
 	}
-	cause := o.key + " and " + e.Lack
-	f.Message = Fit(append(wordings, o.harm+call+with+cause, o.briefly+call+with+cause, o.briefly+call+" has "+cause)...)
+	brief := ": " + call + " has " + o.key + and + e.Lack
+	full := brief
+	if e.Where != "" {
+		full = ": " + call + " " + e.Where + " with " + o.key + and + e.Lack
+	}
+	f.Message = Fit(append(wordings, o.harm+full, o.briefly+full, o.briefly+brief)...)
 
-	// Another rule asks for a key that is missing or has an unstable part.
+	// Other rules ask for a key that is missing or has an unstable part.
 	if scope.KeyVaries && len(flow.Key.Ingredients) == 0 {
 		f.Advice = "send the same key on every attempt, and " + f.Advice
 	}

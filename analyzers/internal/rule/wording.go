@@ -17,6 +17,8 @@ import (
 // PaidFor is what advice tells the user to make a key from.
 const PaidFor = "what is being paid for, such as the order's ID"
 
+const lateReplay = "a late replay may pay again"
+
 // Fit returns the first wording that fits in a first line, or else the last.
 func Fit(wordings ...string) string {
 	for _, text := range wordings {
@@ -63,7 +65,7 @@ func repeat(flow *payment.Flow, scope *payment.Scope) (full, brief string) {
 		if trigger.Kind == payment.Command {
 			return "a rerun of " + trigger.Name, "a rerun"
 		}
-		return "a second call", "a second call"
+		return "a second run", "a second run"
 	}
 	brief = [...]string{
 		payment.Retry:       "a retry after a timeout",
@@ -75,14 +77,15 @@ func repeat(flow *payment.Flow, scope *payment.Scope) (full, brief string) {
 
 	// A consumer that another one leads to does not have the trigger's address.
 	isOutermost := flow.In(scope.Kind)[0].Site == scope.Site
-	switch address := trigger.Address; {
-	case address == "" || !isOutermost:
-	case scope.Kind == payment.Request && trigger.Kind == payment.Route:
-		return "a resubmitted " + address, brief
-	case scope.Kind == payment.Consumer && trigger.Kind == payment.Message && strings.HasPrefix(address, "job "):
-		return "a redelivery of " + address, brief
-	case scope.Kind == payment.Consumer && trigger.Kind == payment.Message:
-		return "a redelivery to " + address, brief
+	named := trigger.Address != "" && isOutermost
+	switch {
+	case named && scope.Kind == payment.Request && trigger.Kind == payment.Route:
+		if hasVerb := strings.Contains(trigger.Address, " "); hasVerb {
+			return "a resubmitted " + trigger.Address, brief
+		}
+		return brief + " to " + trigger.Address, brief
+	case named && scope.Kind == payment.Consumer && trigger.Kind == payment.Message:
+		return brief + " to " + trigger.Name, brief
 	}
 	return brief, brief
 }
@@ -94,7 +97,7 @@ func Residue(flow *payment.Flow) string {
 	case !flow.Race.Holds:
 		return "two runs at once may both pay"
 	case !flow.Replay.Holds:
-		return "a late replay may pay again"
+		return lateReplay
 	}
 	return "a payment left pending cannot be resent safely"
 }

@@ -73,7 +73,7 @@ func (s *Simulator) resembles(f *value.Frame, seen Reached, other, call ir.Instr
 	case seen.Effect == InMemory && (decides && seen.Read() || seen.Below == nil && other.Class == digest.Void && s.encloses(other, call)):
 		return either, "holds within one process only"
 	case seen.Effect == Read && decides && s.writtenAfter(f, seen, call):
-		return payment.Claim, "only reads, and a repeat can slip in before the write"
+		return payment.Claim, "only reads, so a repeat can slip in before the write"
 	}
 	return 0, ""
 }
@@ -91,13 +91,13 @@ func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) str
 	case !other.Dominates(call):
 		return "is on only some of the paths to the call"
 	case !read:
-		return "does not stop the loser: its outcome is dropped"
+		return "has its outcome dropped, so the loser goes on"
 	case s.undone(f, seen.Action, other, call):
 		return "is released or rolled back before the call"
 	case seen.NeedsTx():
 		return "ends with its transaction, before the call"
 	}
-	return "does not stop the loser: its outcome is tested the wrong way round, or not on every path"
+	return "is tested the wrong way round or not on every path, so the loser goes on"
 }
 
 // dropped reports whether nothing reads the first result of a call.
