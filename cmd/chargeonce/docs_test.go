@@ -76,6 +76,9 @@ func TestManualsConfigurationIsAccepted(t *testing.T) {
 	if err := os.WriteFile(file, []byte(blockAfter(t, root+"/docs/configuration.md", "## The file", "yaml")), 0o644); err != nil {
 		t.Fatal(err)
 	}
+	if err := os.MkdirAll(filepath.Join(filepath.Dir(file), "db", "migrations"), 0o755); err != nil {
+		t.Fatal(err)
+	}
 	if len(fromCommand(t, demo, "-config", file)) == 0 {
 		t.Error("the demo has no findings under it")
 	}
