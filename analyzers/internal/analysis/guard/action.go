@@ -48,6 +48,7 @@ const (
 	Upsert
 	Save
 	InMemory
+	Expire // it gives a claim a time to live
 )
 
 // NeedsTx reports whether a is a lock that ends with its transaction.
@@ -153,9 +154,10 @@ func (s *Simulator) action(f *value.Frame, e *ir.Edge) *Action {
 	}
 	if isBroken(e) {
 		a.doubt = &Doubt{e.Site, ir.Spell(e.Symbol) + " does not compile, and may be a guard"}
-	} else if role, ok := ir.Role[catalog.Acquire](e); ok && (role.If.Of == 0 || s.values.Holds(f, e, role.If)) {
-		a.Effect, a.Kind, a.family, a.answer = Acquire, role.Kind, role.Family, role.Answer
-		a.label = s.label(f, e, role.Name)
+	} else if role, ok := ir.Role[catalog.Acquire](e); ok && s.contests(f, e, role) {
+		s.acquisition(f, a, role)
+	} else if role, ok := ir.Role[catalog.Expire](e); ok {
+		a.Effect, a.family, a.label = Expire, role.Family, s.label(f, e, role.Name)
 	} else if role, ok := ir.Role[catalog.Release](e); ok && (role.If.Of == 0 || s.values.Holds(f, e, role.If)) {
 		a.Effect, a.family, a.label = Release, role.Family, s.label(f, e, role.Name)
 	} else if role, ok := ir.Role[catalog.End](e); ok {
@@ -170,6 +172,20 @@ func (s *Simulator) action(f *value.Frame, e *ir.Edge) *Action {
 		}
 	}
 	return a
+}
+
+// contests reports whether the conditions hold under which a call is a guard.
+func (s *Simulator) contests(f *value.Frame, e *ir.Edge, role catalog.Acquire) bool {
+	configured := role.Needs == "" || s.values.Option(f, e, role.Needs) != value.Never
+	return configured && (role.If.Of == 0 || s.values.Holds(f, e, role.If))
+}
+
+func (s *Simulator) acquisition(f *value.Frame, a *Action, role catalog.Acquire) {
+	a.Effect, a.Kind, a.family, a.answer = Acquire, role.Kind, role.Family, role.Answer
+	a.label = s.label(f, a.Call, role.Name)
+	if role.Inverted.Of != 0 && s.values.Holds(f, a.Call, role.Inverted) {
+		a.answer = catalog.Absence
+	}
 }
 
 // StripeStore is the Store of a search at Stripe for objects of one kind.

@@ -151,7 +151,7 @@ func (s *Simulator) weighIdentity(e Event, w *Worth) {
 }
 
 func isUnstable(o value.Origin) bool {
-	return o.Kind == value.Ingredient && o.Ingredient.Unstable() && o.Mode&value.Widened == 0
+	return o.Kind == value.Ingredient && o.Ingredient.Unstable() && o.Mode&(value.Widened|value.Recorded) == 0
 }
 
 // isOfDelivery reports whether o names one sending of a request or message, and

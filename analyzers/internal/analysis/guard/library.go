@@ -117,6 +117,14 @@ func (r *runner) act(a *Action, st state) []state {
 	}
 	switch a.Effect {
 	case Acquire:
+		if a.answer == catalog.Absence {
+			// The winner finds nothing, which reads as a failure. A real one is left out, as
+			// nothing would tell the two apart. This errs towards silence.
+			winner, loser := r.record(st, event), st
+			winner.facts = winner.facts.told(call, fact{verdict: failed}, catalog.Refusal, nil)
+			loser.facts = loser.facts.told(call, fact{verdict: won, flag: true}, catalog.Refusal, nil)
+			return []state{winner, loser}
+		}
 		answer, loses := contest(a)
 		if loses == undecided && len(call.Results()) == 0 && !r.program.Catalog.IsDeclared(a.Call.Symbol) && a.Call.Unseen {
 			return nil // its name says lock, but no result gates anything

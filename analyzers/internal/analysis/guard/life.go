@@ -13,8 +13,8 @@ import (
 
 // weighLife lowers the grade of a claim that visibly ends within a day: in the
 // store, by a column that it compares with the clock, or at a sweeper's hands.
-func (s *Simulator) weighLife(e Event, _ ir.Instr, w *Worth) {
-	life, ends := s.expiry(e)
+func (s *Simulator) weighLife(e Event, call ir.Instr, w *Worth) {
+	life, ends := s.expiry(e, call)
 	if !ends {
 		life, ends = s.leaseTerm(e)
 	}
@@ -41,17 +41,6 @@ func SpellDuration(d time.Duration) string {
 		return strconv.Itoa(int(d.Minutes())) + " min"
 	}
 	return d.String()
-}
-
-// expiry returns the shortest time to live that the store is visibly given.
-func (s *Simulator) expiry(e Event) (life time.Duration, ends bool) {
-	role, _ := ir.Role[catalog.Acquire](e.Action.Call)
-	for _, o := range s.values.Trace(e.Context(), e.Action.Call.Operand(role.Expiry), nil, e.Instr, 0) {
-		if n, ok := o.Instr.Int(); ok && n > 0 && (!ends || time.Duration(n) < life) {
-			life, ends = time.Duration(n), true
-		}
-	}
-	return life, ends
 }
 
 // leaseTerm returns how long it takes until a statement such as

@@ -26,7 +26,8 @@ func (a Reached) alike(b Reached) bool {
 
 // touches reports whether e uses storage, or guards within the process.
 func touches(e *ir.Edge) bool {
-	return mayAct(e) || ir.Is[catalog.Lookup](e) || ir.Is[catalog.Save](e) || ir.Is[catalog.Local](e)
+	return mayAct(e) || ir.Is[catalog.Lookup](e) || ir.Is[catalog.Save](e) || ir.Is[catalog.Local](e) ||
+		ir.Is[catalog.Expire](e)
 }
 
 // Actions returns one action of each sort, on each table or store, that a call in f may lead to.

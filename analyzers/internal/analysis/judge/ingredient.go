@@ -65,6 +65,9 @@ func isJobArgument(o value.Origin, s flow.Scope) bool {
 // instability returns how o behaves on this path, and which scopes' repeats give
 // it another value.
 func (j *verdict) instability(o value.Origin) (payment.IngredientKind, func(flow.Scope) bool) {
+	if o.Mode&value.Recorded != 0 {
+		return j.rerecorded(o)
+	}
 	// What a closure writes may be written on any call of it.
 	inside := func(s flow.Scope) bool {
 		return s.Contains(o.Location) || o.Below != nil && o.Below.Edge.Kind == ir.Capture && s.Frame.Depth >= o.Frame.Depth

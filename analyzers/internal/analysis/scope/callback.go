@@ -65,8 +65,44 @@ func (x *Finder) Through(f *value.Frame, e *ir.Edge) Passage {
 // opens reports whether the conditions of a callback's scope hold.
 func (x *Finder) opens(f *value.Frame, e *ir.Edge, role catalog.Callback) bool {
 	armed := !role.Rearmed || x.rearms(e)
-	enabled := role.Needs == "" || x.configured(f, e.Runner, role.Needs)
-	return armed && enabled && !x.configured(f, e.Runner, role.Unless)
+	enabled := role.Needs == "" || x.values.Option(f, e.Runner, role.Needs) != value.Never
+	asks := role.Asks == "" || x.asking(role.Asks)[e.Func]
+	return armed && enabled && asks && !x.runsOnce(f, e)
+}
+
+// asking returns the functions that may ask a library for an option, themselves or
+// through what they call.
+func (x *Finder) asking(option string) map[*ir.Func]bool {
+	if x.askers[option] == nil {
+		x.askers[option] = ir.Reaching(x.values.Program.External(func(e *ir.Edge) bool {
+			role, _ := ir.Role[catalog.Option](e)
+			return role.Name == option
+		}))
+	}
+	return x.askers[option]
+}
+
+// runsOnce reports whether a library is visibly told to run the target of a callback
+// at most once: by the call itself or, if that only registers a worker, by all the
+// calls that give it work.
+func (x *Finder) runsOnce(f *value.Frame, e *ir.Edge) bool {
+	role, _ := ir.Role[catalog.Callback](e.Runner)
+	if role.Unless != "" || role.Scope != payment.Consumer {
+		return x.values.Option(f, e.Runner, role.Unless) == value.Always
+	}
+	return x.worksOnce(e.Func)
+}
+
+// worksOnce reports whether some code gives a worker work, and always with one attempt.
+func (x *Finder) worksOnce(worker *ir.Func) (once bool) {
+	for _, e := range worker.Callers {
+		if role, _ := ir.Role[catalog.Callback](e.Runner); role.Unless != "" {
+			if once = x.runsOnce(x.values.AnyCall(e.Site.Func), e); !once {
+				return false
+			}
+		}
+	}
+	return once
 }
 
 // firstText returns the constant that a registration starts with: a topic, a kind
@@ -80,16 +116,6 @@ func (x *Finder) firstText(f *value.Frame, call *ir.Edge) string {
 	return ""
 }
 
-// configured reports whether the named option reaches a library call.
-func (x *Finder) configured(f *value.Frame, call *ir.Edge, option string) bool {
-	return option != "" && slices.ContainsFunc(call.Inputs(), func(input ir.Instr) bool {
-		return slices.ContainsFunc(x.values.Trace(f, input, nil, call.Site, value.Deep), func(o value.Origin) bool {
-			role, _ := ir.Role[catalog.Option](o.Instr.Library())
-			return role.Name == option
-		})
-	})
-}
-
 // runsLocked reports whether a library holds a cluster-wide lock around its callback.
 func (x *Finder) runsLocked(f *value.Frame, runner *ir.Edge, role catalog.Callback) bool {
 	acquire, _ := ir.Role[catalog.Acquire](runner)
@@ -100,7 +126,8 @@ func (x *Finder) runsLocked(f *value.Frame, runner *ir.Edge, role catalog.Callba
 		decorator := runner.Operand(role.Func).Unboxed().Library()
 		return x.madeWithLock(f, runner) || ir.Is[catalog.Copy](decorator) && x.madeWithLock(f, decorator)
 	}
-	return x.configured(f, runner, role.LockedBy) && !x.configured(f, runner, role.UnlockedBy)
+	locks := x.values.Option(f, runner, role.LockedBy) != value.Never
+	return locks && x.values.Option(f, runner, role.UnlockedBy) == value.Never
 }
 
 // madeWithLock reports whether a function that may lock went into a call's receiver.

@@ -38,7 +38,7 @@ func decodedMessage(e *ir.Edge) (string, bool) {
 // a message that its callers did not make, or does what only a consumer may.
 func (x *Finder) handlesMessage(f *value.Frame) (opener ir.Instr, noun string, ok bool) {
 	for in := range f.Func.All() {
-		if role, ok := ir.Role[catalog.Delivery](in.Library()); ok && role.Inside {
+		if role, ok := ir.Role[catalog.Delivery](in.Library()); ok && role.Inside && !x.handedOnce(f, in) {
 			return in, role.Noun, true
 		}
 		if in.Op != digest.Param || in.Class == digest.Chan {
@@ -56,8 +56,44 @@ func (x *Finder) mayBeDelivered(o value.Origin) bool {
 	if _, ok := x.delivery(o.Context(), o.Instr); ok {
 		return true
 	}
-	given := slices.ContainsFunc(o.Instr.Edges(), func(e *ir.Edge) bool { return e.Kind == ir.Callback })
-	return o.Opaque() && (o.Instr.Op == digest.Param || given)
+	switch {
+	case !o.Opaque():
+		return false
+	case o.Instr.Op == digest.Param:
+		return !isReportOfSending(o.Instr.Func) && !x.worksOnce(o.Instr.Func)
+	}
+	return slices.ContainsFunc(o.Instr.Edges(), isCallback) && !x.givenOnce(o)
+}
+
+func isCallback(e *ir.Edge) bool { return e.Kind == ir.Callback }
+
+// givenOnce reports whether o is what a library gives to a function that it runs at most once.
+func (x *Finder) givenOnce(o value.Origin) bool {
+	callbacks := slices.DeleteFunc(slices.Clone(o.Instr.Edges()), func(e *ir.Edge) bool { return !isCallback(e) })
+	return len(callbacks) > 0 && !slices.ContainsFunc(callbacks, func(e *ir.Edge) bool { return !x.runsOnce(o.Context(), e) })
+}
+
+// handedOnce reports whether the message or context that a call works on comes at most once.
+func (x *Finder) handedOnce(f *value.Frame, call ir.Instr) bool {
+	origins := x.values.Trace(f, call.Inputs()[0], nil, call, 0)
+	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o value.Origin) bool { return !x.givenOnce(o) })
+}
+
+// isReportOfSending reports whether fn is put where a producer calls it with the
+// messages that it has published:
+//
+//	kafka.Writer{Completion: func(sent []kafka.Message, err error) { ... }}
+func isReportOfSending(fn *ir.Func) bool {
+	p := fn.Program
+	isReport := func(field digest.Symbol) bool {
+		_, ok := ir.RoleOf[catalog.Published](p, field)
+		return ok
+	}
+	return slices.ContainsFunc(p.Makers(fn), func(maker ir.Instr) bool {
+		return slices.ContainsFunc(maker.Users(), func(user ir.Instr) bool {
+			return user.Op == digest.Store && isReport(user.Arg(0).Symbol())
+		})
+	})
 }
 
 // delivery reports whether in itself takes a message that may come again.
@@ -67,7 +103,9 @@ func (x *Finder) delivery(f *value.Frame, in ir.Instr) (noun string, ok bool) {
 	}
 	call := in.Library()
 	if role, ok := ir.Role[catalog.Delivery](call); ok {
-		return role.Noun, !role.Inside && (role.Unless.Of == 0 || !x.values.Holds(f, call, role.Unless))
+		once := role.Unless.Of != 0 && x.values.Holds(f, call, role.Unless) ||
+			x.values.Option(f, call, role.Once) == value.Always
+		return role.Noun, !role.Inside && !once
 	}
 	if call != nil && call.Unseen {
 		for _, result := range in.Results() {

@@ -85,6 +85,7 @@ type Finder struct {
 
 	delivering map[*ir.Func]bool // they may wrap the receipt of a message
 	waiting    map[*ir.Func]bool // they wait for the clock once
+	askers     map[string]map[*ir.Func]bool
 	receipts   map[*value.Frame][]receipt
 	reentries  map[*ir.Func][]ir.Instr
 }
@@ -96,6 +97,7 @@ func NewFinder(values *value.Tracer, guards *guard.Simulator) *Finder {
 		guards:     guards,
 		delivering: deliveringFuncs(values.Program),
 		waiting:    map[*ir.Func]bool{},
+		askers:     map[string]map[*ir.Func]bool{},
 		receipts:   map[*value.Frame][]receipt{},
 		reentries:  map[*ir.Func][]ir.Instr{},
 	}

@@ -173,13 +173,3 @@ func (s *search) decided(phi ir.Instr, g goal) {
 func leavesLoop(branch ir.Branch) bool {
 	return slices.ContainsFunc(branch.Test.Loops(), func(l *ir.Loop) bool { return !l.Has(branch.To) || !l.Has(branch.Other) })
 }
-
-// Holds reports whether a catalog's condition visibly holds of a library call.
-func (t *Tracer) Holds(f *Frame, call *ir.Edge, c catalog.Condition) bool {
-	var path *ir.Path
-	if c.Field != "" {
-		path = t.Program.Fields(nil, c.Field)
-	}
-	texts := t.Texts(f, call.Operand(c.Of), path, call.Site)
-	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text Text) bool { return !text.Contains(c.Text) })
-}

@@ -168,6 +168,6 @@ func (o *Origin) likeness() likeness {
 
 // isFormula reports whether a text or statement is put together from its function's inputs.
 func isFormula(in ir.Instr) bool {
-	return (in.Class == digest.Text || ir.Is[catalog.Clause](in.Library())) &&
+	return (in.Class == digest.Text || ir.Is[catalog.Clause](in.Library()) || ir.Is[catalog.Setting](in.Library())) &&
 		in.DependsOn(func(v ir.Instr) bool { return v.Op == digest.Param || v.Op == digest.Free })
 }

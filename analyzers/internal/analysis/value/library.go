@@ -18,6 +18,7 @@ func (s *search) called(call, result ir.Instr, g goal) {
 	}
 	for _, e := range s.tracer.Targets(s.frame, call, nil).Edges {
 		switch {
+		case result.Class != digest.Error && s.recorded(e, g):
 		case e.Kind == ir.Direct && e.Func == nil:
 			s.libraryResult(e, result, g)
 		case e.Kind == ir.Direct:
@@ -69,7 +70,7 @@ func (s *search) libraryResult(e *ir.Edge, result ir.Instr, g goal) {
 		s.emit(Outside, call, g)
 		return
 	}
-	if g.mode&Derived == 0 || ir.Is[catalog.Option](e) {
+	if g.mode&Derived == 0 {
 		s.emit(Made, call, g)
 	}
 	if g.mode&Deep != 0 && result.Class < digest.Pointer && !ir.Is[catalog.Print](e) &&

@@ -63,7 +63,7 @@ func (s *search) writtenByLibrary(e *ir.Edge, w write, behind task) {
 		s.fed(e, w.through, behind.goal)
 		behind.mode |= filled
 	case is(feed.Into), is(printer.Into),
-		is(catalog.Receiver) && overlap.Rest == nil && !doesIO(e) && (catalog.Accumulates(e.Symbol.Name()) || ir.Is[catalog.Option](e)):
+		is(catalog.Receiver) && overlap.Rest == nil && !doesIO(e) && catalog.Accumulates(e.Symbol.Name()):
 		s.fed(e, w.through, behind.goal)
 	case mayFill(e, w.through, overlap.Rest):
 		s.emit(Outside, e.Site, behind.part(overlap.Rest))
@@ -86,9 +86,6 @@ func (s *search) fed(e *ir.Edge, into ir.Instr, g goal) {
 		return
 	}
 	g = g.derived(e.Site)
-	if ir.Is[catalog.Option](e) {
-		s.emit(Made, e.Site, g)
-	}
 	for _, input := range e.Inputs() {
 		if input != into {
 			s.input(e, input, g)

@@ -47,6 +47,8 @@ const (
 	// Widened marks an origin that was found by an approximation that a bound
 	// forced. It may not reach the value in any run.
 	Widened
+	// Recorded marks one whose value a workflow engine keeps, and gives back on a replay.
+	Recorded
 
 	filled   // the value is known, or taken, not to be empty
 	coarse   // a time has been cut to a day or more
@@ -104,6 +106,7 @@ type Tracer struct {
 	changing   map[digest.Symbol]bool       // the fields that are written after construction
 	mutators   map[digest.Symbol][]*ir.Edge // the calls on what each field or variable holds
 	withs      map[ir.Selector][]*ir.Edge
+	options    map[string][]*ir.Edge // the calls that may give each option
 	statements map[string]sqltext.Statement
 	columns    map[Column]*Column
 }
@@ -122,6 +125,7 @@ func NewTracer(p *ir.Program, tables *schema.Schema, solver *fixpoint.Solver) *T
 		seed:       maphash.MakeSeed(),
 		writes:     map[*ir.Func]map[ir.Instr][]write{},
 		edges:      map[ir.Edge]*ir.Edge{},
+		options:    map[string][]*ir.Edge{},
 		changing:   map[digest.Symbol]bool{},
 		statements: map[string]sqltext.Statement{},
 		columns:    map[Column]*Column{},

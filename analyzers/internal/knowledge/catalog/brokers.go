@@ -42,6 +42,7 @@ func brokers() []Library {
 			top("NewReader", Setting{
 				Name: OneAttempt, AnyOf: []Condition{present(Arg(0), "GroupID")}, Unless: present(Arg(0), "CommitInterval"),
 			}),
+			on("Writer", "Completion", Published{}),
 			on("Conn Batch", "ReadMessage", Delivery{Noun: kafka}),
 			on("Message", "Offset Partition Time", messageID()),
 			on("Message", "HighWaterMark", perDelivery()),

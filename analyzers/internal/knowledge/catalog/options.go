@@ -1,11 +1,13 @@
 package catalog
 
+import "slices"
+
 // A Condition holds when an operand, or a field of it, visibly matches Text on
 // every path to the call. A boolean reads "true" or "false", and a number as it is
 // written in decimal.
 type Condition struct {
 	Of    Operand
-	Field string // may lead through several structs, as in "RetryPolicy.MaximumAttempts"
+	Field string // may lead through structs and lists, as in "*.InsertOpts.MaxAttempts"
 	Text  string
 	Match Match
 }
@@ -18,6 +20,7 @@ const (
 	Contains Match = iota // a constant that contains Text in any letter case
 	Equals                // the constant Text
 	Present               // any value that is not left empty, constant or not
+	Steady                // likewise, if nothing in it is made anew each time
 )
 
 func contains(of Operand, field, text string) Condition {
@@ -32,6 +35,10 @@ func present(of Operand, field string) Condition {
 	return Condition{Of: of, Field: field, Match: Present}
 }
 
+func steady(of Operand, field string) Condition {
+	return Condition{Of: of, Field: field, Match: Steady}
+}
+
 // A Setting is an Option that depends on the function's operands: it is on if one
 // of AnyOf holds and Unless does not. Like any option, it reaches a later call if
 // the function's result went into that call's receiver or arguments, and it is on
@@ -43,6 +50,11 @@ type Setting struct {
 	Name   string
 	AnyOf  []Condition
 	Unless Condition
+}
+
+// On reports whether the option is on, given which conditions hold.
+func (s Setting) On(holds func(Condition) bool) bool {
+	return slices.ContainsFunc(s.AnyOf, holds) && (s.Unless.Of == 0 || !holds(s.Unless))
 }
 
 func when(name string, anyOf ...Condition) Setting { return Setting{Name: name, AnyOf: anyOf} }

@@ -162,6 +162,10 @@ type (
 		Inside bool      // it receives nothing, but only a consumer may call it
 	}
 
+	// Published marks a field whose function is given the messages that the program
+	// itself has sent. It consumes nothing.
+	Published struct{}
+
 	// Begin marks a function that opens a transaction, and returns it or turns
 	// its receiver into one.
 	Begin struct{}

@@ -25,6 +25,7 @@ func (Flag) role()        {}
 func (Callback) role()    {}
 func (Message) role()     {}
 func (Delivery) role()    {}
+func (Published) role()   {}
 func (Begin) role()       {}
 func (End) role()         {}
 func (Handle) role()      {}

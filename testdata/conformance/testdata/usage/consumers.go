@@ -79,3 +79,15 @@ func AutoAck(ch *amqp.Channel) {
 		_ = pay(string(d.Body))
 	}
 }
+
+func ServiceBusDeletes(ctx context.Context, c *azservicebus.Client) {
+	r, _ := c.NewReceiverForQueue("orders", &azservicebus.ReceiverOptions{ReceiveMode: azservicebus.ReceiveModeReceiveAndDelete})
+	messages, _ := r.ReceiveMessages(ctx, 10, nil)
+	for _, m := range messages {
+		_ = pay(m.MessageID)
+	}
+}
+
+func JetStreamUnacknowledged(js nats.JetStreamContext) {
+	_, _ = js.Subscribe("orders", func(m *nats.Msg) { _ = pay(string(m.Data)) }, nats.AckNone())
+}

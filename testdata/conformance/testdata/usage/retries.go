@@ -10,6 +10,7 @@ import (
 	"github.com/failsafe-go/failsafe-go"
 	"github.com/failsafe-go/failsafe-go/retrypolicy"
 	"github.com/failsafe-go/failsafe-go/timeout"
+	"github.com/samber/lo"
 	"k8s.io/apimachinery/pkg/util/wait"
 	kuberetry "k8s.io/client-go/util/retry"
 )
@@ -42,4 +43,14 @@ func KubernetesRetry(id string) error {
 // want retryclaim
 func KubernetesPoll(ctx context.Context, id string) error {
 	return wait.PollUntilContextCancel(ctx, time.Second, true, func(context.Context) (bool, error) { return pay(id) == nil, nil })
+}
+
+func RetryGoOnce(id string) error {
+	return retry.New(retry.Attempts(1)).Do(func() error { return pay(id) })
+}
+
+// want retryclaim stablekey
+func LoAttempt(id string) error {
+	_, err := lo.Attempt(3, func(n int) error { return pay(fmt.Sprint(id, n)) })
+	return err
 }
