@@ -21,21 +21,37 @@ type service struct {
 
 func newService(t *testing.T) service {
 	t.Helper()
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("needs git")
-	}
-	s := service{t: t, repo: t.TempDir()}
-	s.dir = filepath.Join(s.repo, "svc")
+	return serviceOf(t, readFile(t, "testdata/service.txtar"))
+}
+
+// serviceOf is newService with the files of another archive.
+func serviceOf(t *testing.T, archive string) service {
+	t.Helper()
+	s := emptyService(t)
 	if err := writeModule(s.dir, "example.com/shop"); err != nil {
 		t.Fatal(err)
 	}
-	for _, f := range txtar.Parse([]byte(readFile(t, "testdata/service.txtar"))).Files {
+	for _, f := range txtar.Parse([]byte(archive)).Files {
 		s.write(f.Name, string(f.Data))
 	}
+	s.branch()
+	return s
+}
+
+func emptyService(t *testing.T) service {
+	t.Helper()
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("needs git")
+	}
+	repo := t.TempDir()
+	return service{t, repo, filepath.Join(repo, "svc")}
+}
+
+// branch commits the files on main, and starts a change.
+func (s service) branch() {
 	s.git("init", "--quiet", "--initial-branch=main")
 	s.commit()
 	s.git("switch", "--quiet", "--create", "change")
-	return s
 }
 
 // git runs git, untouched by the developer's settings.

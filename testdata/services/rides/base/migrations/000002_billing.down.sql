@@ -1,0 +1,3 @@
+DROP TABLE clawbacks;
+DROP TABLE driver_transfers;
+DROP TABLE charges;

@@ -1,0 +1,2 @@
+DROP TABLE membership_periods;
+DROP TABLE memberships;
