@@ -79,7 +79,9 @@ func TestKnownHazardExcusesNoOther(t *testing.T) {
 	t.Parallel()
 	const events = "hooks/events.go"
 	for name, change := range map[string]func(service){
-		"deleted claim": func(s service) { s.replace(events, "n, err := result.RowsAffected(); err != nil || n == 0", "result == nil") },
+		"deleted claim": func(s service) {
+			s.replace(events, "n, err := result.RowsAffected(); err != nil || n == 0", "result == nil")
+		},
 		"new handler": func(s service) {
 			s.insertAfter(events, "return order(db, id, customer)", "case \"renewal\":\nreturn renew(customer)")
 			s.write(events, s.read(events)+"\nfunc renew(customer string) error { return Charge(customer) }\n")

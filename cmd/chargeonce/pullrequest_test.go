@@ -187,10 +187,10 @@ func Run(ctx context.Context, conn *sql.Conn) {
 		}, []string{"gateway/gateway.go missingkey"}},
 		{"deleted claim", func(s service) {
 			s.replace("dues/claim.go", " ON CONFLICT DO NOTHING", " ON CONFLICT (id) DO UPDATE SET id = $1")
-		}, []string{"dues/dues.go missingkey", "dues/dues.go tickerlock"}},
+		}, []string{"dues/claim.go weakened", "dues/dues.go missingkey", "dues/dues.go tickerlock"}},
 		{"warning becomes an error", func(s service) {
 			s.replace("renewals/renewals.go", "\t\tparams.SetIdempotencyKey(id)\n", "")
-		}, []string{"renewals/renewals.go missingkey", "renewals/renewals.go retryclaim"}},
+		}, []string{"renewals/renewals.go missingkey", "renewals/renewals.go retryclaim", "renewals/renewals.go weakened"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
@@ -200,7 +200,8 @@ func Run(ctx context.Context, conn *sql.Conn) {
 			test.change(s)
 
 			before := s.git("status", "--porcelain", "--ignored")
-			s.wantErrors(test.want, "-baseline", baseline)
+			alone := slices.DeleteFunc(slices.Clone(test.want), func(f string) bool { return strings.HasSuffix(f, " weakened") })
+			s.wantErrors(alone, "-baseline", baseline)
 			if stderr := s.wantErrors(test.want, "-new-from-rev", "main"); stderr != "" {
 				t.Errorf("standard error has %s", stderr)
 			}

@@ -42,6 +42,8 @@ type Path struct {
 	Writes []guard.Reached // to storage, on every way to the call
 	last   *Hop
 	entry  *guard.Entry
+
+	junction *junction // of its latest state
 }
 
 // A Hop is one call of a path.
@@ -127,6 +129,8 @@ type Walker struct {
 	seen  map[signature]*visit
 	todo  []*Path
 	paths []*Path
+
+	junctions int // how many there are
 }
 
 // NewWalker returns a Walker.

@@ -52,7 +52,7 @@ func (p Path) within(s scope.Scope) Path {
 
 // restarted returns p as if its function had been called from nowhere.
 func (p Path) restarted() Path {
-	return Path{Trigger: functionTrigger(p), Frame: p.Frame, Call: p.Call, Node: p.Node, last: p.last}
+	return Path{Trigger: functionTrigger(p), Frame: p.Frame, Call: p.Call, Node: p.Node, last: p.last, junction: p.junction}
 }
 
 // only keeps the scopes of some kinds, and the guards that outlast a transaction.

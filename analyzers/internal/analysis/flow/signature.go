@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"strings"
@@ -26,8 +27,9 @@ type signature struct {
 
 // A visit is what the states with one signature have shown so far.
 type visit struct {
-	lines       map[line]bool
-	precautions []string // those that all of them have
+	first       *junction
+	lines       map[line]*junction // of the state that first showed each
+	precautions []string           // those that all of them have
 }
 
 // A line is where a finding may sit: a scope or batch, and the call that is taken in it.
@@ -39,13 +41,11 @@ func (w *Walker) isNew(p *Path) bool {
 	key := signature{p.Node, p.Write, p.entry, p.Trigger.At.Instr, p.Trigger.Address, p.grades()}
 	v, known := w.seen[key]
 	if !known {
-		v = &visit{lines: map[line]bool{}, precautions: p.precautions()}
+		v = &visit{lines: map[line]*junction{}, precautions: p.precautions()}
 		w.seen[key] = v
 	}
-	isNew := !known
-	for _, l := range p.lines() {
-		isNew, v.lines[l] = isNew || !v.lines[l], true
-	}
+	lines := p.lines()
+	isNew := !known || slices.ContainsFunc(lines, func(l line) bool { return v.lines[l] == nil })
 	if known && len(v.precautions) > 0 {
 		own := p.precautions()
 		common := slices.DeleteFunc(slices.Clone(v.precautions), func(name string) bool { return !slices.Contains(own, name) })
@@ -54,7 +54,25 @@ func (w *Walker) isNew(p *Path) bool {
 	if known && isNew {
 		p.reads = slices.DeleteFunc(slices.Clone(p.reads), func(c guard.Check) bool { return !slices.Contains(v.precautions, c.Store) })
 	}
+	p.join(w.junctionOf(v, p, lines, isNew))
 	return isNew
+}
+
+// junctionOf returns a junction for a new state, or else that of the state which
+// stands for it: the last one to have shown a line of its.
+func (w *Walker) junctionOf(v *visit, p *Path, lines []line, isNew bool) *junction {
+	j := v.first
+	if isNew {
+		w.junctions++
+		j = &junction{order: w.junctions, trigger: p.Trigger.At.Instr}
+		v.first = cmp.Or(v.first, j)
+	}
+	for _, l := range lines {
+		if v.lines[l] = cmp.Or(v.lines[l], j); v.lines[l].order > j.order {
+			j = v.lines[l]
+		}
+	}
+	return j
 }
 
 func (p *Path) lines() []line {

@@ -116,7 +116,7 @@ func (w *Walker) take(p Path, arc *reach.Arc, through scope.Passage, arrival gua
 	p.Doubt = cmp.Or(p.Doubt, arrival.Doubt)
 	e := arc.Edge
 	if e.Func == nil {
-		if p.Write = e; w.isNew(&p) {
+		if p.Write, p.entry = e, nil; w.isNew(&p) {
 			w.paths = append(w.paths, &p)
 		}
 		return

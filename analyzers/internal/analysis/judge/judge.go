@@ -26,7 +26,6 @@ type Judge struct {
 	requests   map[requestKey]*request
 	steps      map[*ir.Edge]finding.Step
 	lookalikes map[*reach.Arc][]guard.Lookalike
-	censuses   map[*ir.Edge]*reach.Census
 }
 
 // New returns a Judge.
@@ -38,7 +37,6 @@ func New(values *value.Tracer, guards *guard.Simulator, graph *reach.Graph) *Jud
 		requests:   map[requestKey]*request{},
 		steps:      map[*ir.Edge]finding.Step{},
 		lookalikes: map[*reach.Arc][]guard.Lookalike{},
-		censuses:   map[*ir.Edge]*reach.Census{},
 	}
 }
 

@@ -36,16 +36,12 @@ func (j *verdict) describeRoute() {
 		j.noteCall(h.Arc)
 	}
 
-	census := j.censuses[j.path.Write]
-	if census == nil {
-		census = j.graph.Census(j.path.Write)
-		j.censuses[j.path.Write] = census
-	}
-	if j.out.Ways = census.Ways(t.Node); j.out.Ways > 1 {
-		for _, site := range census.Sites(t.Node, maxForks) {
-			if !slices.ContainsFunc(j.hops, func(h *flow.Hop) bool { return h.Arc.Edge.Site == site }) {
-				j.out.Forks = append(j.out.Forks, site.Position())
-			}
+	var calls []ir.Instr
+	j.out.Ways, calls = j.path.Ways()
+	for _, site := range calls {
+		onRoute := slices.ContainsFunc(j.hops, func(h *flow.Hop) bool { return h.Arc.Edge.Site == site })
+		if !onRoute && len(j.out.Forks) < maxForks {
+			j.out.Forks = append(j.out.Forks, site.Position())
 		}
 	}
 }

@@ -1,0 +1,112 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/reach"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// A state has one witness, but stands for every chain of calls that came to it.
+// Counting those is what lets a baseline excuse the ways that it recorded, and not
+// a new handler behind the same dispatcher.
+
+// maxWays keeps a count from overflowing on a diamond of calls.
+const maxWays = 1 << 40
+
+// A junction holds the calls by which a state was come to.
+type junction struct {
+	order   int           // in which it was made
+	trigger *digest.Instr // of its state
+	links   []link
+}
+
+type link struct {
+	from *junction // nil at a root
+	arc  *reach.Arc
+}
+
+// join notes that p has come to j by its last call.
+func (p *Path) join(j *junction) {
+	j.links = append(j.links, link{p.junction, p.last.Arc})
+	p.junction = j
+}
+
+// Ways returns how many chains of calls from the trigger p stands for, leaving out
+// those that go round a cycle, and the calls on them, nearest to the trigger first.
+func (p *Path) Ways() (ways int, calls []ir.Instr) {
+	c := census{arcs: p.arcs(), ways: map[*reach.Node]int{}}
+	ways = max(c.count(p.Trigger.Node), 1)
+	slices.SortStableFunc(c.calls, func(a, b *reach.Arc) int { return cmp.Compare(a.From.Frame.Depth, b.From.Frame.Depth) })
+	for _, arc := range c.calls {
+		calls = append(calls, arc.Edge.Site)
+	}
+	return ways, calls
+}
+
+// arcs returns those that lead to p's state from its trigger.
+func (p *Path) arcs() map[*reach.Arc]bool {
+	arcs := map[*reach.Arc]bool{}
+	seen := map[*junction]bool{p.junction: true}
+	for todo := []*junction{p.junction}; len(todo) > 0; todo = todo[1:] {
+		for _, l := range todo[0].links {
+			arcs[l.arc] = true
+			if l.from != nil && l.from.trigger == p.junction.trigger && !seen[l.from] {
+				seen[l.from] = true
+				todo = append(todo, l.from)
+			}
+		}
+	}
+	return arcs
+}
+
+// A census counts the chains through some arcs.
+type census struct {
+	arcs  map[*reach.Arc]bool
+	ways  map[*reach.Node]int
+	calls []*reach.Arc // those that it has counted
+}
+
+func (c *census) count(n *reach.Node) int {
+	if n == nil {
+		return 1
+	}
+	if ways, ok := c.ways[n]; ok {
+		return ways
+	}
+	c.ways[n] = 0 // for a call that comes back
+	ways := 0
+	relayed := map[*ir.Func]int{}
+	for _, arc := range n.Arcs {
+		if !c.arcs[arc] {
+			continue
+		}
+		c.calls = append(c.calls, arc)
+		more := c.count(arc.To)
+		if target := arc.Edge.Func; relays(arc.Edge) {
+			more, relayed[target] = max(more-relayed[target], 0), max(more, relayed[target])
+		}
+		ways = min(ways+more, maxWays)
+	}
+	c.ways[n] = ways
+	return ways
+}
+
+// relays reports whether a call only passes on the one that its function was given,
+// as a middleware, a decorator or a transaction helper does:
+//
+//	if tx != nil { return work(ctx) }
+//	...
+//	return work(withTx(ctx))
+//
+// Such calls are one way between them, or a branch in shared plumbing would double
+// every known hazard behind it.
+func relays(e *ir.Edge) bool {
+	if e.Func == nil || !e.Via.Valid() {
+		return false
+	}
+	decorates := e.Site.Func.Method && e.Site.Func.Symbol.Name() == e.Func.Symbol.Name()
+	return decorates || e.Site.Op == digest.Apply || e.Part != nil || e.Router.Valid() || e.Adapted()
+}
