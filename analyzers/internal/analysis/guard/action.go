@@ -31,6 +31,8 @@ type Action struct {
 	into   []ir.Instr
 	handle handle
 	doubt  *Doubt
+	key    []value.Part // of a write to a document store: what picks the document
+	unread bool         // that write could not be read
 }
 
 // An Effect classifies an Action.
@@ -67,7 +69,7 @@ func (a *Action) releases(held *Action) bool {
 	}
 	switch a.Statement.Kind {
 	case sqltext.Other: // closing a connection gives up only its session's locks
-		return held.Statement.Kind == sqltext.Other || held.Statement.Session
+		return !ir.Is[catalog.Statement](held.Call) || held.Statement.Session
 	case sqltext.Update, sqltext.UpdateOnce: // back to the state that the claim tested for
 		return slices.ContainsFunc(a.Statement.To, func(state string) bool { return slices.Contains(held.Statement.From, state) })
 	case sqltext.Delete:
@@ -107,7 +109,7 @@ func (s *Simulator) releasing(family string) map[*ir.Func]bool {
 		var calls []*ir.Edge
 		for _, e := range s.program.External(mayAct) {
 			statement, constant := s.values.ConstantStatement(e)
-			if ir.Is[catalog.Release](e) || ir.Is[catalog.Statement](e) && (!constant || familyOf(statement) == family) {
+			if ir.Is[catalog.Release](e) || ir.Is[catalog.Document](e) || ir.Is[catalog.Statement](e) && (!constant || familyOf(statement) == family) {
 				calls = append(calls, e)
 			}
 		}
@@ -185,6 +187,9 @@ func (s *Simulator) acquisition(f *value.Frame, a *Action, role catalog.Acquire)
 	a.label = s.label(f, a.Call, role.Name)
 	if role.Inverted.Of != 0 && s.values.Holds(f, a.Call, role.Inverted) {
 		a.answer = catalog.Absence
+	}
+	if document, ok := ir.Role[catalog.Document](a.Call); ok {
+		s.document(f, a, document)
 	}
 }
 

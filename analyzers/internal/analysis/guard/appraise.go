@@ -87,6 +87,9 @@ func (a *Action) evidence() (payment.Evidence, string) {
 		return payment.Assumed, "is declared a guard"
 	case call.Unseen:
 		return payment.Assumed, "is taken for a guard by its name"
+	case a.unread:
+		return payment.Assumed, "is taken to falsify its own condition, which could not be read"
+	case ir.Is[catalog.Document](call):
 	case inserts && a.Table == nil:
 		return payment.Assumed, "is taken to have a unique index, as its table's schema is not in the repository"
 	case inserts && len(a.Indexes) == 0:

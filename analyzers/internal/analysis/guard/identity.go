@@ -25,6 +25,9 @@ func (s *Simulator) identities(a *Action) [][]operand {
 	if ir.Is[catalog.Statement](a.Call) {
 		return s.statementIdentities(a)
 	}
+	if ir.Is[catalog.Document](a.Call) {
+		return a.documentKey()
+	}
 	role, _ := ir.Role[catalog.Acquire](a.Call)
 	if name := a.Call.Operand(role.Name); name.Valid() && role.Name != catalog.Receiver {
 		return [][]operand{{{value: name}}}

@@ -101,7 +101,7 @@ func (r *runner) act(a *Action, st state) []state {
 	call := a.Call.Site
 	event := Event{Location: value.Location{Instr: call}, Action: a}
 	turnsOut := func(v verdict, answer catalog.Answer, st state) state {
-		st.facts = st.facts.told(call, fact{verdict: v, flag: a.Statement.Flag}, answer, a.into)
+		st.facts = st.facts.told(call, fact{verdict: v, flag: a.Statement.Flag}, answer, a.into).matched(a, v)
 		if results := call.Results(); a.Call.Inverted && v != failed && len(results) > 0 && results[0].Class == digest.Bool {
 			st.facts = st.facts.set(results[0], boolean(v == lost))
 		}

@@ -76,6 +76,9 @@ const (
 	// Upserts says that a write to a document store inserts if nothing matches.
 	Upserts = "upsert"
 
+	// ReturnsNew says that such a write returns the document as it has left it.
+	ReturnsNew = "return the new document"
+
 	// Resends says that an HTTP client sends a failed request again by itself.
 	Resends = "resend"
 )

@@ -243,6 +243,9 @@ type (
 		// Replaces the document sets each of its fields.
 		Filter, Change Operand
 		Replaces       bool
+		ByID           bool   // Filter is only the document's ID
+		Finds          bool   // it returns the document, as it was before unless ReturnsNew reaches it
+		Matched        string // the field of its result that counts the documents that were there
 		// DynamoDB has them in the fields of one.
 		Input Operand
 	}

@@ -92,22 +92,30 @@ func dynamoDB() Library {
 func mongoDB() Library {
 	const path = "go.mongodb.org/mongo-driver/mongo"
 	claim := Acquire{Kind: payment.Claim, Family: "mongodb"}
-	update := Document{Filter: Arg(1), Change: Arg(2)}
-	replace := Document{Filter: Arg(1), Change: Arg(2), Replaces: true}
+	const matched = "MatchedCount"
+	writes := func(names string, d Document) []Row {
+		d.Filter, d.Change = Arg(1), Arg(2)
+		return on("Collection", names, Save{}, claim, d)
+	}
+	after := when(ReturnsNew, equals(Arg(0), "", "1")) // options.After
 	upserts := when(Upserts, equals(Arg(0), "", "true"))
 	return library("MongoDB", in(path+"/options",
 		on("UpdateOptions ReplaceOptions FindOneAndUpdateOptions FindOneAndReplaceOptions", "SetUpsert", upserts),
 		on("UpdateOneOptionsBuilder UpdateManyOptionsBuilder ReplaceOptionsBuilder", "SetUpsert", upserts),
 		on("FindOneAndUpdateOptionsBuilder FindOneAndReplaceOptionsBuilder", "SetUpsert", upserts),
+		on("FindOneAndUpdateOptions FindOneAndReplaceOptions", "SetReturnDocument", after),
+		on("FindOneAndUpdateOptionsBuilder FindOneAndReplaceOptionsBuilder", "SetReturnDocument", after),
 	), in(path,
 		on("Session", "StartTransaction", Begin{}),
 		on("Session", "CommitTransaction", End{Commit: true}),
 		on("Session", "AbortTransaction", End{}),
 		on("Session", "WithTransaction", retransacts(Arg(1))),
 		on("Collection", "InsertOne", Save{}, Acquire{Kind: payment.Claim, Family: "mongodb", Answer: Violation}),
-		on("Collection", "UpdateOne UpdateMany FindOneAndUpdate", Save{}, claim, update),
-		on("Collection", "ReplaceOne FindOneAndReplace", Save{}, claim, replace),
-		on("Collection", "UpdateByID", Save{}, claim, Document{Change: Arg(2)}),
+		writes("UpdateOne UpdateMany", Document{Matched: matched}),
+		writes("UpdateByID", Document{ByID: true, Matched: matched}),
+		writes("ReplaceOne", Document{Replaces: true, Matched: matched}),
+		writes("FindOneAndUpdate", Document{Finds: true}),
+		writes("FindOneAndReplace", Document{Replaces: true, Finds: true}),
 		on("Collection", "FindOneAndDelete", claim),
 		on("Collection", "DeleteOne DeleteMany", Release{Family: "mongodb"}),
 		on("Collection", "Find FindOne CountDocuments", Lookup{}),

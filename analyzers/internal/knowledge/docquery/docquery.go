@@ -6,14 +6,16 @@ package docquery
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 // A Value is as much of an operand as the code shows.
 type Value struct {
 	Kind    Kind
-	Text    string  // of a constant
-	Entries []Entry // of a document, or of a list, whose entries have no names
-	Source  int     // the caller's own number for a Variable
+	Text    string        // of a constant
+	Entries []Entry       // of a document, or of a list, whose entries have no names
+	Offset  time.Duration // of a Clock, from the present
+	Source  int           // the caller's own number for it
 }
 
 // An Entry is a field of a document or an element of a list.
@@ -31,7 +33,14 @@ const (
 	String
 	Scalar // a number or boolean
 	Null
+	Clock
 	Document // or a list
+)
+
+// The fields of the pairs that an ordered document, such as a bson.D, is a list of.
+const (
+	PairName  = "Key"
+	PairValue = "Value"
 )
 
 // Get returns the first entry of a name.
@@ -46,20 +55,23 @@ func (v Value) Get(name string) (Value, bool) {
 
 // A Query is the SQL that does to a row what a write does to a document.
 type Query struct {
-	SQL   string
-	Bound []int // the Source of each placeholder
+	SQL string
+	Key []int // the Source of each value that picks the document
+	// Collides says that a write whose condition fails tries to insert the document
+	// again, and so ends in an error.
+	Collides bool
 }
 
 // unknownName stands for a table that the code does not name, as in the catalog's templates.
 const unknownName = "_x_"
 
-// A writer collects the placeholders of a query in the order in which its parts are rendered.
+// A writer renders the parts of a query.
 type writer struct {
-	bound      []int
+	key        []int
 	unreadable bool // a part that decides what the query does is not visible
 }
 
-func (w *writer) value(v Value) string {
+func sqlValue(v Value) string {
 	switch v.Kind {
 	case String:
 		return "'" + strings.ReplaceAll(v.Text, "'", "''") + "'"
@@ -67,10 +79,14 @@ func (w *writer) value(v Value) string {
 		return v.Text
 	case Null:
 		return "NULL"
+	case Clock:
+		if v.Offset < 0 {
+			return fmt.Sprintf("now() - interval '%.0f seconds'", -v.Offset.Seconds())
+		}
+		return fmt.Sprintf("now() + interval '%.0f seconds'", v.Offset.Seconds())
 	case Document:
 		return "document()"
 	}
-	w.bound = append(w.bound, v.Source)
 	return "?"
 }
 
@@ -78,7 +94,7 @@ func (w *writer) query(format string, parts ...any) (Query, bool) {
 	if w.unreadable {
 		return Query{}, false
 	}
-	return Query{SQL: fmt.Sprintf(format, parts...), Bound: w.bound}, true
+	return Query{SQL: fmt.Sprintf(format, parts...), Key: w.key}, true
 }
 
 // identifier quotes a name, which may be a keyword or a path with dots.

@@ -3,6 +3,7 @@ package docquery_test
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/docquery"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
@@ -59,6 +60,7 @@ func TestMongo(t *testing.T) {
 		"a quote":            {doc("status", "it's due"), charging, sqltext.UpdateOnce},
 		"hidden filter":      {docquery.Value{}, charging, unreadable},
 		"hidden change":      {doc("_id", 1, "status", "due"), doc("$set", 2), unreadable},
+		"hidden, by ID":      {doc("_id", 1), doc("$set", 2), sqltext.Update},
 		"unknown operator":   {doc("$expr", doc()), charging, unreadable},
 	} {
 		q, ok := docquery.MongoWrite{Filter: tc.filter, Change: tc.change}.Query()
@@ -107,14 +109,16 @@ func TestDynamo(t *testing.T) {
 	check(t, "built condition", q, ok, unreadable)
 }
 
-func TestBoundFollowsTheText(t *testing.T) {
+func TestMongoUpsertOnAStateCollides(t *testing.T) {
+	until := docquery.Value{Kind: docquery.Clock, Offset: time.Minute}
 	q, _ := docquery.MongoWrite{
-		Collection: "orders",
-		Filter:     doc("_id", 1, "until", doc("$lt", 2)),
-		Change:     doc("$set", doc("until", 3)),
+		Filter:  doc("_id", 1, "until", doc("$lt", docquery.Value{Kind: docquery.Clock})),
+		Change:  doc("$set", doc("until", until)),
+		Upserts: true,
 	}.Query()
-	const want = `UPDATE "orders" SET "until" = ? WHERE "_id" = ? AND "until" < ?`
-	if q.SQL != want || !slices.Equal(q.Bound, []int{3, 1, 2}) {
-		t.Errorf("got %s with %v", q.SQL, q.Bound)
+	const want = `UPDATE _x_ SET "until" = now() + interval '60 seconds' ` +
+		`WHERE "_id" = ? AND "until" < now() + interval '0 seconds'`
+	if q.SQL != want || !q.Collides || !slices.Equal(q.Key, []int{1}) {
+		t.Errorf("got %+v", q)
 	}
 }

@@ -35,14 +35,19 @@ func Dynamo(input Value) (Query, bool) {
 	var sets []string
 	if item, ok := input.Get(itemField); ok {
 		for _, e := range d.fields(item) {
-			sets = append(sets, identifier(e.Name)+" = "+d.value(attribute(e.Value)))
+			if slices.Contains(d.absent(condition), identifier(e.Name)) { // by custom, the item's key
+				d.key = append(d.key, attribute(e.Value).Source)
+			}
+			d.unreadable = d.unreadable || e.Name == ""
+			sets = append(sets, identifier(e.Name)+" = "+sqlValue(attribute(e.Value)))
 		}
 	} else {
 		// An update of an item that is not there makes it, with its key.
 		key, _ := input.Get(keyField)
 		for _, e := range d.fields(key) {
+			d.key = append(d.key, attribute(e.Value).Source)
 			if slices.Contains(d.absent(condition), identifier(e.Name)) {
-				sets = append(sets, identifier(e.Name)+" = "+d.value(attribute(e.Value)))
+				sets = append(sets, identifier(e.Name)+" = "+sqlValue(attribute(e.Value)))
 			}
 		}
 		sets = append(sets, d.updates(d.text(updateField))...)
@@ -127,11 +132,8 @@ func (d *dynamo) expression(text string) string {
 			i += len("(x)")
 		case token[0] == ':':
 			values, _ := d.input.Get(valuesField)
-			v, ok := values.Get(token)
-			if !ok {
-				v = Value{Source: values.Source}
-			}
-			token = d.value(attribute(v))
+			v, _ := values.Get(token)
+			token = sqlValue(attribute(v))
 		case isAttribute(token) && !isCall:
 			token = d.name(token)
 		}

@@ -3,42 +3,52 @@ package docquery
 import (
 	"cmp"
 	"strings"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 )
 
 // A MongoWrite is an update or replacement of a MongoDB document.
 type MongoWrite struct {
-	Collection     string // "" if it is not known
 	Filter, Change Value
+	ByID           bool // Filter is only the document's ID
 	Replaces       bool // Change is the new document, and holds no operators
 	Upserts        bool
 }
 
+// idField names what no write can change.
+const idField = "_id"
+
 // Query returns the write as SQL. It fails if the code does not show enough of it.
 func (m MongoWrite) Query() (Query, bool) {
-	w := &writer{}
-	if m.Upserts {
-		// Whatever it does to a document that is there, its result tells whether there was one.
-		return m.insert(w)
+	if m.ByID {
+		m.Filter = Value{Kind: Document, Entries: []Entry{{idField, m.Filter}}}
 	}
-	change := m.Change
 	if m.Replaces {
-		change = Value{Kind: Document, Entries: []Entry{{"$set", m.Change}}}
+		m.Change = Value{Kind: Document, Entries: []Entry{{"$set", m.Change}}}
 	}
-	sets := w.changes(change)
+	w := &writer{}
 	where := w.filter(m.Filter)
-	return w.query("UPDATE %s SET %s WHERE %s", identifier(m.Collection), sets, where)
-}
-
-func (m MongoWrite) insert(w *writer) (Query, bool) {
-	var columns, values []string
 	for _, e := range m.Filter.Entries {
-		if e.Kind != Document {
-			columns, values = append(columns, identifier(e.Name)), append(values, w.value(e.Value))
+		if e.Kind == Variable {
+			w.key = append(w.key, e.Source)
 		}
 	}
-	w.unreadable = len(columns) == 0
-	return w.query("INSERT INTO %s (%s) VALUES (%s) ON CONFLICT (%[2]s) DO NOTHING",
-		identifier(m.Collection), strings.Join(columns, ", "), strings.Join(values, ", "))
+	change := &writer{}
+	sets := change.changes(m.Change)
+	if change.unreadable {
+		// Whatever it does, a filter on the ID alone stays true.
+		onlyID := len(m.Filter.Entries) == 1 && m.Filter.Entries[0].Name == idField
+		sets, w.unreadable = unknownName+" = ?", w.unreadable || !onlyID
+	}
+	q, ok := w.query("UPDATE %s SET %s WHERE %s", unknownName, cmp.Or(sets, unknownName+" = ?"), where)
+	if !m.Upserts || !ok {
+		return q, ok
+	}
+	if q.Collides = sqltext.Classify(q.SQL).Kind == sqltext.UpdateOnce; !q.Collides {
+		// Whatever it does to a document that is there, its result tells whether there was one.
+		q.SQL = "INSERT INTO " + unknownName + " VALUES (?) ON CONFLICT DO NOTHING"
+	}
+	return q, true
 }
 
 // fields returns the entries of what should be a document.
@@ -52,17 +62,18 @@ func (w *writer) changes(change Value) string {
 	for _, operator := range w.fields(change) {
 		for _, e := range w.fields(operator.Value) {
 			column := identifier(e.Name)
+			w.unreadable = w.unreadable || e.Name == ""
 			switch operator.Name {
 			case "$set":
-				sets = append(sets, column+" = "+w.value(e.Value))
+				sets = append(sets, column+" = "+sqlValue(e.Value))
 			case "$unset":
 				sets = append(sets, column+" = NULL")
 			case "$currentDate":
 				sets = append(sets, column+" = now()")
 			case "$inc":
-				sets = append(sets, column+" = "+column+" + "+w.value(e.Value))
+				sets = append(sets, column+" = "+column+" + "+sqlValue(e.Value))
 			case "$push", "$addToSet": // a test on a list is a test on each element
-				sets = append(sets, column+" = "+w.value(e.Value))
+				sets = append(sets, column+" = "+sqlValue(e.Value))
 			case "$pull":
 				sets = append(sets, column+" = NULL")
 			case "$setOnInsert":
@@ -71,7 +82,6 @@ func (w *writer) changes(change Value) string {
 			}
 		}
 	}
-	w.unreadable = w.unreadable || len(sets) == 0
 	return strings.Join(sets, ", ")
 }
 
@@ -117,16 +127,16 @@ func (w *writer) test(column string, e Entry) string {
 	}
 	operator, ok := map[string]string{"$eq": "=", "$ne": "<>", "$lt": "<", "$lte": "<=", "$gt": ">", "$gte": ">="}[e.Name]
 	w.unreadable = w.unreadable || !ok
-	return column + " " + operator + " " + w.value(e.Value)
+	return column + " " + operator + " " + sqlValue(e.Value)
 }
 
 func (w *writer) list(v Value) string {
 	if v.Kind != Document {
-		return w.value(v)
+		return sqlValue(v)
 	}
 	items := make([]string, len(v.Entries))
 	for i, e := range v.Entries {
-		items[i] = w.value(e.Value)
+		items[i] = sqlValue(e.Value)
 	}
 	return strings.Join(items, ", ")
 }

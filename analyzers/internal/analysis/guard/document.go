@@ -1,0 +1,62 @@
+package guard
+
+import (
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// document judges a write to a document store as the SQL that would do the same. So
+//
+//	orders.UpdateOne(ctx, bson.M{"_id": id}, bson.M{"$set": bson.M{"status": "charging"}})
+//
+// is no claim, for its filter stays true. A write that cannot be read is assumed to be one.
+func (s *Simulator) document(f *value.Frame, a *Action, role catalog.Document) {
+	write, ok := s.values.DocumentWrite(f, a.Call)
+	if a.unread = !ok; a.unread {
+		return
+	}
+	a.Statement, a.key = write.Statement, write.Key
+	a.Statement.Name, a.Statement.Identity = "", nil
+	inserts := write.Kind == sqltext.InsertOnce
+	switch {
+	case write.Collides:
+		a.answer = catalog.Refusal
+	case inserts && role.Finds && s.values.Option(f, a.Call, catalog.ReturnsNew) != value.Never:
+		a.Effect, a.Kind = Upsert, 0
+	case inserts && role.Finds:
+		a.answer = catalog.Absence
+	case !inserts && write.Kind != sqltext.UpdateOnce:
+		a.Effect, a.Kind = Save, 0
+	}
+}
+
+// matched adds that it is the loser of an upsert, and not its winner, who matches a document.
+func (fs facts) matched(a *Action, v verdict) facts {
+	role, _ := ir.Role[catalog.Document](a.Call)
+	results := a.Call.Site.Results()
+	if role.Matched == "" || a.Statement.Kind != sqltext.InsertOnce || len(results) == 0 {
+		return fs
+	}
+	p, result := a.Call.Site.Func.Program, results[0]
+	count := p.Path(ir.Selector{Name: role.Matched, Owner: result.Type(), Class: digest.Number}, nil)
+	known := fact{truth: zero}
+	if v == lost {
+		known = fact{truth: nonzero, text: "1"}
+	}
+	return fs.put(p, slot{result.Ref, count}, binding{fact: known})
+}
+
+// documentKey returns the one way in which two writes of a document collide, if the code shows it.
+func (a *Action) documentKey() [][]operand {
+	if len(a.key) == 0 {
+		return nil
+	}
+	var key []operand
+	for _, part := range a.key {
+		key = append(key, operand{value: part.Of, part: part.Path})
+	}
+	return [][]operand{key}
+}

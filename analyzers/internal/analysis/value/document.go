@@ -1,0 +1,167 @@
+package value
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/docquery"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// A DocumentWrite is a conditional write to a document store, as the SQL that would
+// do the same to a row.
+type DocumentWrite struct {
+	sqltext.Statement
+	Key []Part // what picks the document
+	// Collides says that its loser tries to insert the document again, and gets an error.
+	Collides bool
+}
+
+// A Part is a part of one of a call's operands.
+type Part struct {
+	Of   ir.Instr
+	Path *ir.Path
+}
+
+// MaxDocumentParts is how many parts of a write's operands are read. A larger
+// write is not understood, like one that is put together out of sight.
+const MaxDocumentParts = 256
+
+// DocumentWrite returns what a call with the role Document does, if the code shows it.
+func (t *Tracer) DocumentWrite(f *Frame, e *ir.Edge) (DocumentWrite, bool) {
+	role, _ := ir.Role[catalog.Document](e)
+	r := &documentReader{Tracer: t, frame: f, call: e.Site}
+	var query docquery.Query
+	var ok bool
+	if input := e.Operand(role.Input); input.Valid() {
+		fields := docquery.Value{Kind: docquery.Document}
+		for _, name := range docquery.DynamoFields() {
+			if v := r.read(Part{input, t.FieldPath(name)}); v.Kind != docquery.Null {
+				fields.Entries = append(fields.Entries, docquery.Entry{Name: name, Value: v})
+			}
+		}
+		query, ok = docquery.Dynamo(fields)
+	} else {
+		write := docquery.MongoWrite{
+			Filter:   r.read(Part{Of: e.Operand(role.Filter)}),
+			Change:   r.read(Part{Of: e.Operand(role.Change)}),
+			ByID:     role.ByID,
+			Replaces: role.Replaces,
+			Upserts:  t.Option(f, e, catalog.Upserts) != Never,
+		}
+		query, ok = write.Query()
+	}
+	if !ok || len(r.parts) > MaxDocumentParts {
+		return DocumentWrite{}, false
+	}
+	write := DocumentWrite{Statement: t.classify(query.SQL), Collides: query.Collides}
+	for _, source := range query.Key {
+		write.Key = append(write.Key, r.parts[source])
+	}
+	return write, true
+}
+
+// A documentReader turns the literals that go into a call into values of package docquery.
+type documentReader struct {
+	*Tracer
+	frame *Frame
+	call  ir.Instr
+	parts []Part // by the Source of a value
+}
+
+func (r *documentReader) origins(p Part) []Origin {
+	return withoutZeros(r.Trace(r.frame, p.Of, p.Path, r.call, 0))
+}
+
+func (r *documentReader) within(p Part, step ir.Selector) Part {
+	return Part{p.Of, r.Program.Join(p.Path, r.Program.Path(step, nil))}
+}
+
+func (r *documentReader) read(p Part) docquery.Value {
+	v := docquery.Value{Source: len(r.parts)}
+	r.parts = append(r.parts, p)
+	origins := r.origins(p)
+	if len(origins) != 1 || len(r.parts) > MaxDocumentParts {
+		return v
+	}
+	o := origins[0]
+	switch in := o.Instr; {
+	case o.Kind == Empty && (in.Op != digest.Const || in.Class > digest.Text):
+		v.Kind = docquery.Null
+	case in.Op == digest.Const && in.Class == digest.Text:
+		v.Kind, v.Text = docquery.String, in.Text()
+	case in.Op == digest.Const:
+		v.Kind, v.Text = docquery.Scalar, in.Text()
+	case o.Kind == Made && (in.Op == digest.Make || in.Op == digest.Alloc):
+		// The names in the user's own struct depend on its tags and the encoder.
+		if !r.Program.Owns(in.Type()) || in.Class != digest.Struct {
+			v.Kind, v.Entries = docquery.Document, r.entries(p, in)
+		}
+	default:
+		if offset, ok := r.fromNow(o); ok {
+			v.Kind, v.Offset = docquery.Clock, offset
+		}
+	}
+	return v
+}
+
+// entries reads the parts of a map, list or struct that the function which makes it names.
+func (r *documentReader) entries(p Part, made ir.Instr) (entries []docquery.Entry) {
+	var steps []ir.Selector
+	for _, w := range r.writesTo(made) {
+		if w.instr.Op == digest.Store && w.path != nil && !slices.Contains(steps, w.path.Selector) {
+			steps = append(steps, w.path.Selector)
+		}
+	}
+	seen := 0
+	for _, step := range steps {
+		part, name := r.within(p, step), step.Name
+		seen += len(r.origins(part))
+		if _, err := strconv.Atoi(name); err == nil && made.Class != digest.Map {
+			part, name = r.element(part)
+		}
+		entries = append(entries, docquery.Entry{Name: name, Value: r.read(part)})
+	}
+	// What other code adds to a map has no name here, which makes the whole unreadable.
+	if made.Class == digest.Map && len(r.origins(r.within(p, ir.Selector{Kind: ir.ByAny}))) > seen {
+		entries = append(entries, docquery.Entry{})
+	}
+	return entries
+}
+
+// element returns the value and name of a list's element. Only the pairs of an
+// ordered document have names.
+func (r *documentReader) element(p Part) (Part, string) {
+	names := r.origins(r.within(p, ir.Selector{Name: docquery.PairName}))
+	if len(names) == 1 && names[0].Kind == Literal && names[0].Part == nil && len(r.origins(p)) <= 1 {
+		if whole := r.origins(p); len(whole) == 0 || whole[0].Kind != Literal {
+			return r.within(p, ir.Selector{Name: docquery.PairValue}), names[0].Instr.Text()
+		}
+	}
+	return p, ""
+}
+
+// fromNow returns how far from the present a moment lies, in whatever unit or text it is written.
+func (r *documentReader) fromNow(o Origin) (time.Duration, bool) {
+	v := o.Instr
+	if o.Part != nil || o.Opaque() {
+		return 0, false
+	}
+	if call := v.Library(); call != nil && v.Class == digest.Text {
+		inputs := call.Inputs()
+		i := slices.IndexFunc(inputs, func(input ir.Instr) bool { return input.Op != digest.Const })
+		if i < 0 {
+			return 0, false
+		}
+		v = inputs[i]
+	}
+	sum, ok := r.Time(o.Context(), v, o.Instr)
+	if !ok || sum.Clock <= 0 || sum.Other != 0 {
+		return 0, false
+	}
+	return time.Duration(sum.Offset / sum.Clock).Round(time.Second), true
+}
