@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chargeonce/chargeonce/analyzers/internal/change/revision"
 	"github.com/chargeonce/chargeonce/analyzers/internal/check"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/schema"
+	"github.com/chargeonce/chargeonce/analyzers/internal/output/query"
 	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/cache"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/load"
@@ -69,6 +71,7 @@ func (c *command) analyze(ctx context.Context, cfg *config.Config, req load.Requ
 		r.problems = append(r.problems, o.Mistakes...)
 		r.notes = append(r.notes, c.notesOnFiles(cfg, loaded.Modules)...)
 		c.tell(r.notes)
+		query.Locate(revision.Root(c.dir), r.program.Flows)
 	}
 	return r, nil
 }

@@ -3,6 +3,7 @@
 package payment
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
@@ -127,7 +128,13 @@ type Guard struct {
 	// it from the flow's route, the tests of its outcome, and the registration of
 	// the middleware that it is in.
 	Via []finding.Position
+	// Source is where the user writes its query, if the Go code is generated from
+	// that. The analysis leaves it to the command.
+	Source finding.Position
 }
+
+// Place returns where the user edits g.
+func (g Guard) Place() finding.Position { return cmp.Or(g.Source, g.Position) }
 
 // A Defence is a guard that holds.
 type Defence struct {

@@ -29,11 +29,11 @@ func Facts(flow *payment.Flow) []finding.Detail {
 	for _, d := range flow.Defences {
 		// One that falls short is told with its flaw, below.
 		if !slices.ContainsFunc(flow.Misses, func(m payment.NearMiss) bool { return m.Site == d.Site }) {
-			add("guard", DescribeDefence(d), d.Position)
+			add("guard", DescribeDefence(d), d.Place())
 		}
 	}
 	for _, m := range flow.Misses[:min(len(flow.Misses), maxOfAKind)] {
-		add("guard", DescribeMiss(m), m.Position)
+		add("guard", DescribeMiss(m), m.Place())
 	}
 	doubts := slices.Clone(flow.Doubts)
 	slices.SortStableFunc(doubts, func(a, b payment.Doubt) int { return cmp.Compare(b.Evidence, a.Evidence) })
@@ -71,7 +71,7 @@ func KeyFacts(k payment.Key) []finding.Detail {
 		text += ": " + k.Text
 	}
 	if k.Recalled {
-		text += ", stored with its claim and read back"
+		text += ", stored and read back"
 	}
 	var at finding.Position
 	if len(k.Places) > 0 {

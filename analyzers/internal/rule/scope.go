@@ -120,8 +120,13 @@ func (e Exposure) unguarded(flow *payment.Flow, scope payment.Scope) finding.Fin
 	if i := slices.IndexFunc(flow.Misses, func(m payment.NearMiss) bool { return m.Kind&e.Guards != 0 }); i >= 0 {
 		miss, has := DescribeMiss(flow.Misses[i]), ": "+call+" has "+o.key+","+and
 		gist, _, _ := strings.Cut(miss, ", so ") // the harm says what follows from it
-		wordings = []string{o.harm + has + miss, o.harm + has + gist, o.briefly + has + gist, o.briefly + " at " + call + ": " + gist}
-		f.Advice = "mend or replace " + GuardName(flow.Misses[i].Guard) + ", so that only one run for each payment gets past it"
+		wordings = []string{
+			o.harm + has + miss,
+			o.harm + has + gist,
+			o.briefly + has + gist,
+			o.briefly + " at " + call + ": " + gist,
+		}
+		f.Advice = cmp.Or(remedy(flow.Misses[i]), e.Advice)
 	}
 	brief := ": " + call + " has " + o.key + and + e.Lack
 	full := brief

@@ -82,12 +82,16 @@ func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) str
 	read := seen.Read() && !dropped(other)
 	switch {
 	case call.Precedes(other):
-		if seen.Statement.Kind == sqltext.UpdateOnce && !read || !seen.Read() {
+		// An update that counts, as of stock under a version, is other work.
+		counts := slices.ContainsFunc(seen.Statement.Writes, func(w sqltext.Write) bool { return w.Value.Kind == sqltext.Step })
+		if seen.Statement.Kind == sqltext.UpdateOnce && (!read || counts) || !seen.Read() {
 			return "" // it records the outcome
 		}
 		return "comes after the call"
 	case !other.Dominates(call) && !read:
 		return ""
+	case !other.Dominates(call) && seen.Statement.Kind == sqltext.LockRows && seen.Below != nil:
+		return "" // a helper locks the row that it works on, such as a sequence's
 	case !other.Dominates(call):
 		return "is on only some of the paths to the call"
 	case !read:

@@ -28,7 +28,7 @@ type Entry struct {
 	ID       string
 	Ways     int
 	Trigger  string
-	Subject  string // for people; it is never compared
+	Subject  string // for people; from version 2 on it is never compared
 	Line     int    // in the file it was read from, or zero
 }
 
@@ -73,10 +73,28 @@ func (b Baseline) Compare(hazards []hazard.Hazard) (owed []int, stale []Entry) {
 	}
 	units, unitOf := withoutFlows(hazards)
 	owedByUnit, stale := b.compare(units)
+	keyless := b.keylessCalls()
 	for i, h := range hazards {
 		owed = append(owed, owedByUnit[unitOf[i]]*h.Ways)
+		if worst, ok := keyless[h.Subject]; ok && h.Severity <= worst {
+			owed[i] = 0
+		}
 	}
 	return owed, stale
+}
+
+// keylessCalls returns the worst severity of each call that a file of version 1
+// knows to have no key in some scope, by the subject that it has in none. Such a
+// file has no entry for the call's other flows, although it is one finding.
+func (b Baseline) keylessCalls() map[string]finding.Severity {
+	const rule, separator = "missingkey", " | "
+	calls := map[string]finding.Severity{}
+	for _, e := range b.Entries {
+		if _, rest, inScope := strings.Cut(e.Subject, separator); e.Rule == rule && inScope {
+			calls[rule+separator+rest] = max(calls[rule+separator+rest], e.Severity)
+		}
+	}
+	return calls
 }
 
 func (b Baseline) compare(hazards []hazard.Hazard) (owed []int, stale []Entry) {

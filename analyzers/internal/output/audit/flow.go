@@ -129,7 +129,7 @@ func (o origin) flow(f *payment.Flow) Flow {
 		Doubts:   []Doubt{},
 	}
 	for _, d := range f.Defences {
-		name := Named{cmp.Or(d.Query, d.Name), o.place(d.Position)}
+		name := Named{cmp.Or(d.Query, d.Name), o.place(d.Place())}
 		row.Defences = append(row.Defences, Safeguard{d.Kind.String(), d.Summary, d.Evidence.String(), name})
 	}
 	for _, d := range f.Doubts {

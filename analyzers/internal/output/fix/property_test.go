@@ -6,11 +6,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/flowtest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 )
 
@@ -117,6 +119,27 @@ func (g generator) program() (string, finding.RepairKind) {
 	return start + g.guard() + newKey + call + g.outcome() + "}\n", finding.LiftKey
 }
 
+// analysedFixes returns text as each repair that the analysis asks for leaves it.
+func analysedFixes(t *testing.T, text string) []string {
+	t.Helper()
+	var all []string
+	for _, flow := range flowtest.Flows(t, text) {
+		var repairs []*finding.Repair
+		if missing := flow.Key.Missing; missing != nil {
+			repairs = append(repairs, missing.Repair)
+		}
+		for _, part := range flow.Key.Ingredients {
+			repairs = append(repairs, part.Repair)
+		}
+		for _, repair := range repairs {
+			if edit, ok := Suggest(finding.Finding{Repair: repair, Trace: flow.Route}, []byte(text)); ok {
+				all = append(all, text[:edit.Start]+edit.Text+text[edit.End:])
+			}
+		}
+	}
+	return all
+}
+
 // TestFixesDoNoHarm fixes random programs, and runs each before and after its fix
 // against a stand-in for Stripe. testdata/property.txtar says what must hold.
 func TestFixesDoNoHarm(t *testing.T) {
@@ -134,7 +157,7 @@ func TestFixesDoNoHarm(t *testing.T) {
 
 	g := generator{rand.New(rand.NewPCG(1, 2))}
 	seen := map[string]bool{}
-	fixes := map[finding.RepairKind]int{}
+	fixes, offered := map[finding.RepairKind]int{}, map[finding.RepairKind]int{}
 	var pairs strings.Builder
 	for range 1500 {
 		marked, kind := g.program()
@@ -143,18 +166,28 @@ func TestFixesDoNoHarm(t *testing.T) {
 			continue
 		}
 		seen[text] = true
-		if fixed := suggested(repairs[0], text); fixed != "" {
+		// The marked repair is the boldest that an analysis could ask for.
+		marks, analysed := suggested(repairs[0], text), analysedFixes(t, text)
+		if marks != "" {
 			fixes[kind]++
+		}
+		if len(analysed) > 0 {
+			offered[kind]++
+		}
+		for _, fixed := range slices.Compact(append(analysed, marks)) {
+			if fixed == "" {
+				continue
+			}
 			literal := func(text string) string { return "func(" + strings.TrimSpace(text[len(head)+len("func pay("):]) }
 			fmt.Fprintf(&pairs, "{%q, %s, %s},\n", marked, literal(text), literal(fixed))
 		}
 	}
 	for _, kind := range []finding.RepairKind{finding.MoveKey, finding.KeepKey, finding.LiftKey} {
-		if fixes[kind] < 20 {
-			t.Errorf("repair %d is made only %d times", kind, fixes[kind])
+		if min(fixes[kind], offered[kind]) < 20 {
+			t.Errorf("repair %d is made only %d times as marked, and %d as analysed", kind, fixes[kind], offered[kind])
 		}
 	}
-	t.Logf("%d programs, fixes by kind: %v", len(seen), fixes)
+	t.Logf("%d programs, fixes by kind: %v as marked, %v as analysed", len(seen), fixes, offered)
 
 	dir := t.TempDir()
 	files[file] = head + "var pairs = []pair{\n" + pairs.String() + "}\n"

@@ -27,6 +27,9 @@ func Markdown(w io.Writer, r *Report) error {
 	for _, bug := range all {
 		items = append(items, r.markdownBug(bug))
 	}
+	for _, note := range r.Notes {
+		items = append(items, "**Note:** "+MarkdownText(note)+"\n")
+	}
 
 	var b strings.Builder
 	fmt.Fprintf(&b, "## chargeonce\n\n%s\n", MarkdownText(r.Summary()))
@@ -77,7 +80,8 @@ func (r *Report) markdownBug(bug *bug) string {
 
 // markup matches what Markdown or a code host could act on within a line:
 // emphasis, links, HTML, formulas, mentions, references and emoji.
-var markup = regexp.MustCompile("(?i)[][\\\\`*_<>&|~$@#]|://|www\\.|:\\S+:|gh-\\d")
+// An underscore between two letters or digits is none of those.
+var markup = regexp.MustCompile("(?i)[][`*<>&|~$@#]|" + `\\|://|www\.|:\S+:|gh-\d|(^|[^\pL\pN])_|_($|[^\pL\pN])`)
 
 // MarkdownText returns text that shows as it is written, anywhere but at the
 // start of a line. Words that need it become code, since a backslash does not

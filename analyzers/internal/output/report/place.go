@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"unicode/utf8"
 
@@ -28,7 +29,7 @@ func (r *Report) fromRoot(file string) string {
 
 // place returns "path:line", with the path from the root.
 func (r *Report) place(p finding.Position) string {
-	return fmt.Sprintf("%s:%d", r.fromRoot(p.File), p.Line)
+	return fmt.Sprintf("%s:%d", brief(r.fromRoot(p.File)), p.Line)
 }
 
 // Place returns "path:line" with the path from dir, or "" for the zero Position.
@@ -36,8 +37,14 @@ func Place(dir string, p finding.Position) string {
 	if p.File == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s:%d", Relative(dir, p.File), p.Line)
+	return fmt.Sprintf("%s:%d", brief(Relative(dir, p.File)), p.Line)
 }
+
+var inModuleCache = regexp.MustCompile(`^(?:\.\./|\w:/).*/([^/]+@v\d[^/]*/.*)`)
+
+// brief cuts from the path of a dependency's file the way to the module cache,
+// which is long and differs between machines.
+func brief(path string) string { return inModuleCache.ReplaceAllString(path, "$1") }
 
 // columns holds the lines of the files that have been read, by name.
 type columns map[string][][]byte

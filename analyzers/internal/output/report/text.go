@@ -47,16 +47,13 @@ func (r *Report) writeBug(b *strings.Builder, bug *bug, source source) {
 		fmt.Fprintf(b, "    %s %s\n", r.paint(faint, fmt.Sprintf("%d |", first.Line)), Printable(code))
 	}
 
-	var triggers, path, facts, fixes []Row
+	var triggers, facts, fixes []Row
 	for _, d := range bug.details() {
 		if row := (Row{d.Label, d.Text, Place(r.Dir, d.Position)}); d.Label == finding.TriggerLabel {
 			triggers = append(triggers, row)
 		} else {
 			facts = append(facts, row)
 		}
-	}
-	for _, step := range bug.trace {
-		path = append(path, Row{"path", step.Note, Place(r.Dir, step.Position)})
 	}
 	var rules []string
 	for _, f := range bug.findings {
@@ -67,7 +64,8 @@ func (r *Report) writeBug(b *strings.Builder, bug *bug, source source) {
 			rules = append(rules, f.Rule)
 		}
 	}
-	rows := slices.Concat(triggers, path, facts, fixes, []Row{{Label: "more", Text: Explain(strings.Join(rules, " "))}})
+	more := Row{Label: "more", Text: Explain(strings.Join(rules, " "))}
+	rows := slices.Concat(triggers, bug.pathRows(r.Dir), facts, fixes, []Row{more})
 	writeRows(b, rows, func(text string) string { return r.paint(faint, text) })
 	b.WriteByte('\n')
 }

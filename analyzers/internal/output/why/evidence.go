@@ -33,9 +33,7 @@ func (p Program) evidence(f *payment.Flow) []report.Row {
 	if f.Trigger.Name != "" {
 		t.add("trigger", rule.DescribeTrigger(f.Trigger), f.Trigger.Position)
 	}
-	for _, step := range f.Route {
-		t.add("path", step.Note, step.Position)
-	}
+	t.rows = append(t.rows, report.PathRows(p.Dir, f.Route)...)
 	if f.Call.Caveat != "" {
 		t.add("caveat", f.Call.Caveat, nowhere)
 	}
@@ -104,13 +102,17 @@ func (t *table) addGuards(f *payment.Flow) {
 		if d.On == payment.OnDelivery {
 			text += "; it is on what the sender chose, so the same payment sent anew passes it"
 		}
-		t.add("guard", text, d.Position)
+		t.add("guard", text, d.Place())
 		if d.Index.File != "" {
 			t.add("guard", "its unique index is declared here", d.Index)
 		}
 	}
 	for _, m := range f.Misses {
-		t.add("guard", rule.GuardName(m.Guard)+" does not hold: it "+m.Why, m.Position)
+		verdict := " does not hold: it "
+		if slices.ContainsFunc(f.Defences, func(d payment.Defence) bool { return d.Site == m.Site }) {
+			verdict = " is no claim: it "
+		}
+		t.add("guard", rule.GuardName(m.Guard)+verdict+m.Why, m.Place())
 	}
 	if f.Call.Payment && len(f.Defences)+len(f.Misses) == 0 {
 		t.add("guard", "none: no claim, lock, prior check or age limit comes before the call", finding.Position{})

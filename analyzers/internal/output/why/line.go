@@ -161,10 +161,10 @@ func places(f *payment.Flow) []finding.Position {
 		all = append(all, m.At, m.Cause.Position)
 	}
 	for _, d := range f.Defences {
-		all = append(append(all, d.Position, d.Index), d.Via...)
+		all = append(append(all, d.Position, d.Source, d.Index), d.Via...)
 	}
 	for _, m := range f.Misses {
-		all = append(append(all, m.Position, m.Index), m.Via...)
+		all = append(append(all, m.Position, m.Source, m.Index), m.Via...)
 	}
 	for _, d := range f.Doubts {
 		all = append(all, d.Position)
