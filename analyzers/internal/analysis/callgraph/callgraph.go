@@ -50,6 +50,7 @@ func Build(p *ir.Program) {
 			}
 		}
 	}
+	routes.nameHandlers()
 }
 
 // scanNew takes in the functions that were added since it was last called, and

@@ -11,7 +11,8 @@ import (
 
 func (w *builder) dynamicCall(in ir.Instr) {
 	via := in.Arg(0)
-	if in.Op == digest.Invoke && w.Catalog.Knows(in.Symbol()) && w.replacesBody(in, in.Symbol()) {
+	known := w.Catalog.Knows(in.Symbol()) && w.replacesBody(in, in.Symbol())
+	if in.Op == digest.Invoke && (known || in.Symbol().Owner() == catalog.ResponseType) {
 		w.link(ir.Edge{Site: in, Symbol: in.Symbol()})
 		return
 	}

@@ -14,11 +14,13 @@ import (
 // A routeTable holds the synthetic functions of a program's routes. A router is
 // known by the instruction that makes it.
 type routeTable struct {
-	w      *builder
-	uses   map[ir.Instr][]*ir.Edge // the calls that add middleware to each router
-	routes map[ir.Instr][]*ir.Func // of each outermost router, with those of the routers within it
-	rests  []*ir.Func              // what Next may run
-	count  int
+	w       *builder
+	uses    map[ir.Instr][]*ir.Edge  // the calls that add middleware to each router
+	routes  map[ir.Instr][]*ir.Func  // of each outermost router, with those of the routers within it
+	rests   []*ir.Func               // what Next may run
+	ends    map[*ir.Route][]ir.Instr // the values that each route's last handler is among
+	helpers map[*ir.Func][]*ir.Chain
+	count   int
 }
 
 // A layer is one middleware or handler, and the call that adds it.
@@ -39,7 +41,10 @@ type mount struct {
 //	r.Use(auth, once)
 //	r.Post("/pay", pay)    // auth(once(pay)).ServeHTTP(w, req)
 func addRoutes(w *builder) *routeTable {
-	t := &routeTable{w: w, uses: map[ir.Instr][]*ir.Edge{}, routes: map[ir.Instr][]*ir.Func{}}
+	t := &routeTable{
+		w: w, uses: map[ir.Instr][]*ir.Edge{}, routes: map[ir.Instr][]*ir.Func{}, ends: map[*ir.Route][]ir.Instr{},
+		helpers: map[*ir.Func][]*ir.Chain{},
+	}
 	for _, use := range w.External(ir.Is[catalog.Use]) {
 		for _, router := range routersOf(use.Receiver()) {
 			t.uses[router] = append(t.uses[router], use)
@@ -52,7 +57,7 @@ func addRoutes(w *builder) *routeTable {
 	}
 	for _, e := range w.External(ir.Is[catalog.Route]) {
 		role, _ := ir.Role[catalog.Route](e)
-		for _, call := range contextsOf(e.Site.Func, e.Operand(role.Handler)) {
+		for _, call := range t.contextsOf(e.Site.Func, e.Operand(role.Handler)) {
 			t.register(e, role, call)
 		}
 	}
@@ -76,25 +81,57 @@ func addRoutes(w *builder) *routeTable {
 	return t
 }
 
+// maxHelpers is how many layers of helpers may lie between a route and its router.
+// The routes that come through more are one route, with all their handlers.
+const maxHelpers = 4
+
 // contextsOf returns the calls of a helper that registers what it is handed, each
 // of which makes a route of its own. Otherwise it returns only nil.
-func contextsOf(fn *ir.Func, handler ir.Instr) []*ir.Edge {
+func (t *routeTable) contextsOf(fn *ir.Func, handler ir.Instr) []*ir.Chain {
 	if !handler.Valid() {
 		return nil
 	}
-	handed := handler.DependsOn(func(in ir.Instr) bool { return in.Op == digest.Param && in.Has(digest.Wired) })
-	calls := slices.DeleteFunc(slices.Clone(fn.Callers), func(e *ir.Edge) bool { return e.Kind != ir.Direct })
-	if !handed || len(calls) == 0 {
-		return []*ir.Edge{nil}
+	if !handler.DependsOn(func(in ir.Instr) bool { return in.Op == digest.Param && in.Has(digest.Wired) }) {
+		return []*ir.Chain{nil}
 	}
-	return calls
+	if t.helpers[fn] == nil {
+		t.helpers[fn] = chainsTo(fn, maxHelpers)
+	}
+	return t.helpers[fn]
 }
 
+// chainsTo returns the calls of fn, and goes on to the callers of those that only
+// pass on a handler.
+func chainsTo(fn *ir.Func, depth int) []*ir.Chain {
+	passesOn := func(arg ir.Instr) bool {
+		return arg.DependsOn(func(in ir.Instr) bool { return in.Op == digest.Param && isHandler(in) })
+	}
+	var chains []*ir.Chain
+	for _, e := range fn.Callers {
+		if e.Kind != ir.Direct {
+			continue
+		}
+		outer := []*ir.Chain{nil}
+		if depth > 1 && slices.ContainsFunc(e.Arguments(), passesOn) {
+			outer = chainsTo(e.Site.Func, depth-1)
+		}
+		for _, o := range outer {
+			chains = append(chains, &ir.Chain{Edge: e, Outer: o})
+		}
+	}
+	if len(chains) == 0 {
+		return []*ir.Chain{nil}
+	}
+	return chains
+}
+
+func isHandler(v ir.Instr) bool { return v.Class == digest.Function || v.Type() == catalog.HandlerType }
+
 // within returns v as one call of its function gives it, if it is a parameter.
-func within(v ir.Instr, call *ir.Edge) ir.Instr {
+func within(v ir.Instr, call *ir.Chain) ir.Instr {
 	if v.Valid() && call != nil {
 		if root, _ := v.Source(); root.Op == digest.Param && !v.Func.Program.Owns(root.Type()) {
-			return call.Passes(int(root.Index))
+			return within(call.Passes(int(root.Index)), call.Outer)
 		}
 	}
 	return v
@@ -109,7 +146,7 @@ func routersOf(v ir.Instr) []ir.Instr {
 	})
 }
 
-func (t *routeTable) register(e *ir.Edge, role catalog.Route, call *ir.Edge) {
+func (t *routeTable) register(e *ir.Edge, role catalog.Route, call *ir.Chain) {
 	mounts := []mount{{root: e.Site}}
 	if receiver := e.Receiver(); receiver.Valid() {
 		mounts = t.mounts(within(receiver, call), e.Site, nil)
@@ -124,18 +161,19 @@ func (t *routeTable) register(e *ir.Edge, role catalog.Route, call *ir.Edge) {
 	} else if !slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, verb) {
 		verb = ""
 	}
-	at := e.Site
-	if call != nil {
-		at = call.Site
+	if len(own) == 0 {
+		return
+	}
+	at, ends := e.Site, []ir.Instr{own[len(own)-1].Value}
+	for outer := call; outer != nil; outer = outer.Outer {
+		at, ends = outer.Site, slices.DeleteFunc(outer.Arguments(), func(arg ir.Instr) bool { return !isHandler(arg) })
 	}
 	for _, m := range mounts {
 		layers := slices.Concat(m.layers, t.layers(e, role.Use, call), own)
-		if len(own) == 0 {
-			continue
-		}
 		if !role.Service {
 			route := newRoute(verb, m.prefix, constantText(e.Operand(role.Path), call))
 			t.routes[m.root] = append(t.routes[m.root], t.chain(at, role, route, layers, digest.Method{}))
+			t.ends[route] = ends
 			continue
 		}
 		service := own[0].Value.Unboxed().Type()
@@ -206,7 +244,7 @@ func (t *routeTable) mounts(v, at ir.Instr, inner []ir.Instr) []mount {
 
 // layers returns the middleware that a call is given from one argument on. A
 // library's own is left out, and so is taken to pass each request on once.
-func (t *routeTable) layers(e *ir.Edge, from catalog.Operand, call *ir.Edge) []layer {
+func (t *routeTable) layers(e *ir.Edge, from catalog.Operand, call *ir.Chain) []layer {
 	carried := func(option *ir.Edge) []ir.Instr {
 		if role, ok := ir.Role[catalog.Carry](option); ok {
 			return option.From(role.From)
@@ -290,4 +328,23 @@ func (t *routeTable) connect() {
 		}
 	}
 	w.scanNew()
+}
+
+// nameHandlers tells each route which functions it may end in, if they are all visible.
+func (t *routeTable) nameHandlers() {
+	for route, values := range t.ends {
+		var handlers []*ir.Func
+		for _, v := range values {
+			if n := t.w.node(v); n != nil {
+				for _, l := range n.labels {
+					if l.function != "" || l.concrete != "" && v.Unboxed().Class != digest.Function {
+						handlers = append(handlers, t.w.Func(cmp.Or(l.function, l.concrete.Member(catalog.HandlerMethod))))
+					}
+				}
+			}
+		}
+		if !slices.Contains(handlers, nil) {
+			route.Handlers = handlers
+		}
+	}
 }

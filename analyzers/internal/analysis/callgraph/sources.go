@@ -117,7 +117,7 @@ func returnedBy(call ir.Instr, index int) []ir.Instr {
 
 // constantText returns the text of v as far as constants spell it, in one call of
 // its function. The rest reads "{}".
-func constantText(v ir.Instr, call *ir.Edge) string {
+func constantText(v ir.Instr, call *ir.Chain) string {
 	switch {
 	case !v.Valid():
 		return ""
@@ -126,7 +126,7 @@ func constantText(v ir.Instr, call *ir.Edge) string {
 	case v.Is("+"):
 		return constantText(v.Arg(0), call) + constantText(v.Arg(1), call)
 	case v.Op == digest.Param && call != nil && call.Func == v.Func:
-		return constantText(call.Passes(int(v.Index)), nil)
+		return constantText(call.Passes(int(v.Index)), call.Outer)
 	}
 	return "{}"
 }

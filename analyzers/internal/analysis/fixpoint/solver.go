@@ -102,3 +102,13 @@ func panicSite() string {
 	}
 	return "in " + strings.Join(names, " from ")
 }
+
+// Settled runs work, and reports whether all the cells that it used are final.
+func (s *Solver) Settled(work func()) bool {
+	outer := s.low
+	s.low = math.MaxInt
+	work()
+	settled := s.low == math.MaxInt
+	s.low = min(s.low, outer)
+	return settled
+}

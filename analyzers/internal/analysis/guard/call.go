@@ -157,7 +157,10 @@ func (r *runner) record(st state, e Event) state {
 	if e.Unconfirmed && r.tells(r.frame.Func) {
 		e.Unconfirmed = false
 	}
-	r.ends = r.ends || e.Kind == Committed || e.Kind == RolledBack
+	r.commits = r.commits || e.Kind == Committed
+	if (e.Kind == Won || e.Kind == Began) && !slices.Contains(r.taken, e.family()) {
+		r.taken = append(r.taken, e.family())
+	}
 	st.history = st.history.Then(e)
 	return st
 }

@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"slices"
+
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
@@ -21,7 +23,11 @@ func (r *runner) leave(ret ir.Instr, states []state) {
 		})
 		failing := false
 		for i, result := range ret.Operands() {
-			exit = exit.put(r.program, slot{root: firstResult - digest.Ref(i)}, st.facts.parts(result)...)
+			if parts := st.facts.parts(result); len(parts) <= maxParts {
+				exit = exit.put(r.program, slot{root: firstResult - digest.Ref(i)}, parts...)
+			} else if result.Unboxed().Op.IsAddress() {
+				exit = exit.put(r.program, slot{root: firstResult - digest.Ref(i)}, binding{fact: fact{truth: nonzero}})
+			}
 			failing = result.Class == digest.Error && st.facts.of(result).truth == nonzero
 		}
 		if failing = failing || reportsFailure(ret, st.facts); failing {
@@ -32,14 +38,25 @@ func (r *runner) leave(ret ir.Instr, states []state) {
 		// A transaction that is still open was leaked, and is no caller's concern,
 		// unless this is a function that begins one for its caller.
 		for _, e := range st.history {
-			if e.Open() && (failing || r.ends) {
+			if e.Open() && (failing || r.commits) {
 				st.history = st.history.Then(Event{Kind: RolledBack, Action: &Action{handle: handle{sources: []ir.Instr{e.Instr}}}})
 			}
 		}
-		st.history = st.history.summary()
+		st.history = slices.DeleteFunc(st.history.summary(), r.undoesOwn)
 		r.merge(&r.out.exits, st)
 	}
 }
+
+// undoesOwn reports whether a release or a rollback that met nothing on its way was
+// meant for what the function takes on other ways, as a deferred one is, and so is not
+// for anything that a caller holds.
+func (r *runner) undoesOwn(e Event) bool {
+	return e.Kind != Won && e.Kind != Began && slices.Contains(r.taken, e.family())
+}
+
+// maxParts is how many parts of a result its caller is told of. One with more is no
+// guard's answer, but an object that a constructor has filled in.
+const maxParts = 8
 
 // reportsFailure takes "return nil, f()" for a failure when nothing else is known
 // of the error, as Go's convention has it.

@@ -185,8 +185,42 @@ func (fs facts) without(drop func(binding) bool) facts {
 
 // implied reports whether everything that fs knows, other knows too.
 func (fs facts) implied(other facts) bool {
-	return !slices.ContainsFunc(fs, func(b binding) bool { return !slices.Contains(other, b) }) &&
-		!slices.ContainsFunc(other, func(b binding) bool { return !slices.Contains(fs, b) && fs.at(b.slot) != fact{} })
+	for _, b := range fs {
+		if b.fact != (fact{}) && !slices.Contains(other, b) && other.at(b.slot) != b.fact {
+			return false
+		}
+	}
+	for _, b := range other { // a part that differs from the struct around it
+		if b.path != nil && !slices.Contains(fs, b) {
+			if own := fs.at(b.slot); own != (fact{}) && own != b.fact {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// either returns the facts that hold exactly if fs or other does: those of two ways
+// that differ only in whether one value is zero.
+func (fs facts) either(other facts) (facts, bool) {
+	if len(fs) != len(other) {
+		return nil, false
+	}
+	differing := -1
+	for i, b := range fs {
+		if slices.Contains(other, b) {
+			continue
+		}
+		opposite := binding{b.slot, boolean(b.truth == zero)}
+		if differing >= 0 || b.path != nil || b.fact != boolean(b.truth != zero) || !slices.Contains(other, opposite) {
+			return nil, false
+		}
+		differing = i
+	}
+	if differing < 0 {
+		return nil, false
+	}
+	return slices.Delete(slices.Clone(fs), differing, differing+1), true
 }
 
 // common returns what both know.

@@ -52,6 +52,14 @@ func (e *Event) alike(other *Event) bool {
 	return true
 }
 
+// family is the same for an event and the one that undoes it.
+func (e *Event) family() string {
+	if e.Kind >= Began {
+		return ""
+	}
+	return e.Action.family
+}
+
 // Open reports whether e began a transaction that has not ended.
 func (e *Event) Open() bool { return e.Kind == Began && !e.settled }
 
@@ -90,7 +98,7 @@ func (h History) then(e Event) History {
 	h = slices.DeleteFunc(h, func(old Event) bool {
 		return old.Instr == e.Instr && old.Anchor() == e.Anchor() && old.Frame == e.Frame
 	})
-	if e.Unconfirmed && h.count(e) == maxUnconfirmed {
+	if e.Unconfirmed && h.count(&e) == maxUnconfirmed {
 		oldest := slices.IndexFunc(h, func(old Event) bool { return old.alike(&e) })
 		h = slices.Delete(h, oldest, oldest+1)
 	}
@@ -140,22 +148,29 @@ func (h History) end(began int, commit bool) History {
 // guards of each sort. Which guards they are is ignored, or every choice between
 // two would double the states. fewerReleases says which way releases count.
 func (h History) covers(other History, fewerReleases bool) bool {
-	for _, e := range h {
-		if (e.Kind != Released || fewerReleases) && h.count(e) > other.count(e) {
+	for i := range h {
+		if e := &h[i]; (e.Kind != Released || fewerReleases) && h.exceeds(other, e) {
 			return false
 		}
 	}
-	for _, e := range other {
-		if e.Kind != Won && (e.Kind != Released || !fewerReleases) && other.count(e) > h.count(e) {
+	for i := range other {
+		if e := &other[i]; e.Kind != Won && (e.Kind != Released || !fewerReleases) && other.exceeds(h, e) {
 			return false
 		}
 	}
 	return true
 }
 
-func (h History) count(sort Event) (n int) {
+// exceeds reports whether h has more events like one of its own than other has. Only
+// guards that are won add up.
+func (h History) exceeds(other History, own *Event) bool {
+	n := other.count(own)
+	return n == 0 || own.Kind == Won && h.count(own) > n
+}
+
+func (h History) count(sort *Event) (n int) {
 	for i := range h {
-		if h[i].alike(&sort) {
+		if h[i].alike(sort) {
 			n++
 		}
 	}
@@ -169,7 +184,7 @@ const maxAlike = 4
 func (h History) summary() History {
 	var kept History
 	for i, e := range h {
-		if (e.Kind != Began || e.Open()) && h[i:].count(e) <= maxAlike {
+		if (e.Kind != Began || e.Open()) && h[i:].count(&e) <= maxAlike {
 			kept = append(kept, e)
 		}
 	}

@@ -18,9 +18,13 @@ const MaxStates = 128
 // covers reports whether other needs no thought of its own, because st knows no more
 // and is no safer.
 func (st state) covers(other state, fewerReleases bool) bool {
-	asCertain := (st.doubt == nil || other.doubt != nil) && (!st.blurred || other.blurred) &&
+	return st.asCertain(other) && st.samePhase(other) &&
+		st.facts.implied(other.facts) && st.history.covers(other.history, fewerReleases)
+}
+
+func (st state) asCertain(other state) bool {
+	return (st.doubt == nil || other.doubt != nil) && (!st.blurred || other.blurred) &&
 		(!st.skipped || other.skipped) && (!st.guessed || other.guessed)
-	return asCertain && st.samePhase(other) && st.history.covers(other.history, fewerReleases) && st.facts.implied(other.facts)
 }
 
 func (st state) samePhase(other state) bool {
@@ -41,7 +45,17 @@ func (r *runner) merge(states *[]state, st state) (state, bool) {
 	if slices.ContainsFunc(*states, covered) {
 		return st, false
 	}
-	variants := slices.DeleteFunc(slices.Clone(*states), func(old state) bool { return !old.variantOf(st) })
+	for i := 0; i < len(*states); i++ { //nolint:intrange // it starts over
+		if old := (*states)[i]; old.samePhase(st) && old.asCertain(st) && st.asCertain(old) {
+			if either, ok := st.facts.either(old.facts); ok && old.variantOf(st) {
+				st.facts, i = either, -1
+			}
+		}
+	}
+	var variants []state
+	if len(*states) >= MaxVariants {
+		variants = slices.DeleteFunc(slices.Clone(*states), func(old state) bool { return !old.variantOf(st) })
+	}
 	switch {
 	case len(*states) >= MaxStates:
 		st.facts, st.history, st.blurred = nil, nil, true

@@ -6,6 +6,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A Reached is an action somewhere behind a call, whatever comes of it.
@@ -32,9 +33,20 @@ func touches(e *ir.Edge) bool {
 
 // Actions returns one action of each sort, on each table or store, that a call in f may lead to.
 func (s *Simulator) Actions(f *value.Frame, call ir.Instr) []Reached {
-	var found []Reached
-	s.collect(f, call, &found)
-	return found
+	if !slices.ContainsFunc(call.Edges(), s.leadsToStorage) {
+		return nil
+	}
+	return s.reached.Get(s.values, f, call.Ref, func(f *value.Frame) (found []Reached) {
+		s.collect(f, call, &found)
+		return found
+	})
+}
+
+// everyCall stands for all the calls of a function.
+const everyCall digest.Ref = -1
+
+func (s *Simulator) leadsToStorage(e *ir.Edge) bool {
+	return e.Kind != ir.Handoff && (s.touching[e.Func] || e.Func == nil && touches(e))
 }
 
 func (s *Simulator) collect(f *value.Frame, call ir.Instr, found *[]Reached) {
@@ -43,18 +55,17 @@ func (s *Simulator) collect(f *value.Frame, call ir.Instr, found *[]Reached) {
 			*found = append(*found, seen)
 		}
 	}
-	if len(call.Edges()) == 0 {
+	if !slices.ContainsFunc(call.Edges(), s.leadsToStorage) {
 		return
 	}
-	leads := func(e *ir.Edge) bool { return e.Kind != ir.Handoff && (s.touching[e.Func] || touches(e)) }
-	for _, e := range s.values.Targets(f, call, leads).Edges {
+	for _, e := range s.values.Targets(f, call, s.leadsToStorage).Edges {
 		if e.Func == nil {
 			for _, a := range s.actions(f, e) {
 				add(Reached{value.Location{Instr: call}, a})
 			}
 			continue
 		}
-		below := s.reached.Get(s.values, f.Enter(e), struct{}{}, func(f *value.Frame) (all []Reached) {
+		below := s.reached.Get(s.values, f.Enter(e), everyCall, func(f *value.Frame) (all []Reached) {
 			for in := range f.Func.All() {
 				s.collect(f, in, &all)
 			}

@@ -22,7 +22,8 @@ type runner struct {
 	done    map[*ir.Edge][]*Action // what each library call does in this frame
 	defers  []ir.Instr
 	goals   []ir.Instr // if set, calls that come before none of these are not entered
-	ends    bool       // it commits or rolls back somewhere
+	taken   []string   // the families of the guards that it takes somewhere; a transaction's is ""
+	commits bool       // it ends a transaction somewhere, and so hands none to its caller
 
 	extent        *Extent
 	continuations []Continuation

@@ -36,7 +36,7 @@ type Simulator struct {
 	families map[string]map[*ir.Func]bool // they lead to what may release a guard of the family
 
 	runs    *value.Table[runKey, *run]
-	reached *value.Table[struct{}, []Reached]
+	reached *value.Table[digest.Ref, []Reached]
 	entries map[string]*Entry
 	inputs  map[*ir.Func]map[*Entry]bool // those that each function was run with
 	acts    map[*ir.Edge]bool
@@ -55,11 +55,11 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 		values:   values,
 		program:  p,
 		writes:   map[*ir.Edge]bool{},
-		paying:   ir.Reaching(writes),
+		paying:   paying(writes),
 		touching: ir.Reaching(p.External(touches)),
 		families: map[string]map[*ir.Func]bool{},
 		runs:     value.NewTable[runKey](fixpoint.Domain[*run]{Same: (*run).same, Widen: (*run).incomplete}, (*run).merged),
-		reached: value.NewTable[struct{}](fixpoint.Domain[[]Reached]{
+		reached: value.NewTable[digest.Ref](fixpoint.Domain[[]Reached]{
 			Same:  func(a, b []Reached) bool { return len(a) == len(b) },
 			Widen: slices.Clone[[]Reached],
 		}, slices.Clone[[]Reached]),
@@ -83,6 +83,17 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 	}
 	s.acting = ir.Reaching(acting)
 	return s
+}
+
+// paying returns the functions that lead to the writes. Middleware may call any
+// handler for all that the call graph knows, so a route is judged by its own.
+func paying(writes []*ir.Edge) map[*ir.Func]bool {
+	funcs := ir.Reaching(writes)
+	pays := func(fn *ir.Func) bool { return funcs[fn] }
+	maps.DeleteFunc(funcs, func(fn *ir.Func, _ bool) bool {
+		return fn.Route != nil && fn.Route.Handlers != nil && !slices.ContainsFunc(fn.Route.Handlers, pays)
+	})
+	return funcs
 }
 
 // Pays reports whether e is, or leads to, one of the writes.

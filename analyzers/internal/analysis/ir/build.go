@@ -11,7 +11,14 @@ import (
 // package-level variable.
 type Alias struct {
 	Value Instr
-	Call  *Edge // the one call of Value's function that is meant, or nil for all
+	Call  *Chain // the one call of Value's function that is meant, or nil for all
+}
+
+// A Chain is one call of a function, made in one call of its caller, and so on. nil
+// stands for every call.
+type Chain struct {
+	*Edge
+	Outer *Chain
 }
 
 // Alias returns the value that a synthetic variable stands for.
@@ -134,6 +141,8 @@ type Route struct {
 	Verb, Path string
 	// Middleware holds where each of its middleware is added, outermost first.
 	Middleware []finding.Position
+	// Handlers holds all that may be its last handler, or is nil if that is not known.
+	Handlers []*Func
 }
 
 // The names under which the context of a Resume chain holds the rest of the

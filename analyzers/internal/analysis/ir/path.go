@@ -102,6 +102,14 @@ func (path *Path) Last() Selector {
 	return last
 }
 
+// HasSuffix reports whether path ends in the steps of another, which is not nil.
+func (path *Path) HasSuffix(suffix *Path) bool {
+	for path.Length() > suffix.Len {
+		path = path.Rest
+	}
+	return path == suffix
+}
+
 // Any reports whether some step satisfies want.
 func (path *Path) Any(want func(Selector) bool) bool {
 	return path != nil && (want(path.Selector) || path.Rest.Any(want))

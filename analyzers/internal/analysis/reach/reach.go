@@ -29,13 +29,14 @@ type Graph struct {
 	// calls is still analysed, as if nothing called it.
 	Failed map[*ir.Func]error
 
-	values *value.Tracer
-	pays   func(*ir.Edge) bool
-	funcs  []*ir.Func // those that lead to a write
-	nodes  []*Node
-	byFunc map[*ir.Func][]*Node
-	groups map[groupKey]*group
-	todo   []*Arc // those that have no node yet
+	values  *value.Tracer
+	pays    func(*ir.Edge) bool
+	funcs   []*ir.Func // those that lead to a write
+	nodes   []*Node
+	byFunc  map[*ir.Func][]*Node
+	byFrame map[*value.Frame]*Node
+	groups  map[groupKey]*group
+	todo    []*Arc // those that have no node yet
 }
 
 // A Node is a function in one context.
@@ -45,6 +46,7 @@ type Node struct {
 	Live  bool         // some way from it leads to a write
 
 	binary string // the main package that it runs in, or ""
+	group  *group
 	into   []*Arc
 }
 
@@ -69,19 +71,35 @@ type groupKey struct {
 
 // A group holds the nodes that a call may share.
 type group struct {
-	nodes []*Node
+	nodes sieve
 	quota value.Quota
 	rest  *Node // for the calls beyond the quota
+}
+
+// A sieve finds the one node that a call may agree with. It is a node, or a question
+// on which two nodes differed with a sieve for each answer, or empty.
+type sieve struct {
+	node *Node
+	on   value.Difference
+	next map[uint64]*sieve
+}
+
+func (s *sieve) by(answer uint64) *sieve {
+	if s.next[answer] == nil {
+		s.next[answer] = new(sieve)
+	}
+	return s.next[answer]
 }
 
 // New returns the graph for the writes that pays leads to.
 func New(values *value.Tracer, pays func(*ir.Edge) bool) *Graph {
 	g := &Graph{
-		Failed: map[*ir.Func]error{},
-		values: values,
-		pays:   pays,
-		byFunc: map[*ir.Func][]*Node{},
-		groups: map[groupKey]*group{},
+		Failed:  map[*ir.Func]error{},
+		values:  values,
+		pays:    pays,
+		byFunc:  map[*ir.Func][]*Node{},
+		byFrame: map[*value.Frame]*Node{},
+		groups:  map[groupKey]*group{},
 	}
 	for _, fn := range values.Program.Funcs {
 		if pays(&ir.Edge{Func: fn}) {
@@ -125,6 +143,7 @@ func (g *Graph) Attempt(fn *ir.Func, task func()) bool {
 func (g *Graph) add(f *value.Frame, binary string) *Node {
 	n := &Node{Frame: f, binary: binary}
 	g.nodes, g.byFunc[f.Func] = append(g.nodes, n), append(g.byFunc[f.Func], n)
+	g.byFrame[f] = n
 	wanted := func(e *ir.Edge) bool { return g.pays(e) && (e.Func == nil || e.Func.LinkedInto(binary)) }
 	for site := range f.Func.All() {
 		if !slices.ContainsFunc(site.Edges(), wanted) {
@@ -174,20 +193,34 @@ func (g *Graph) place(arc *Arc) {
 	peers := g.groups[key]
 	arc.To = nil
 	var difference value.Difference
+	agrees := func(n *Node) (same bool) {
+		d, differs, asked := g.values.Differs(f, n.Frame, 0)
+		if difference = d; !differs {
+			arc.To, arc.checked = n, asked
+		}
+		return !differs
+	}
+	place := &peers.nodes
 	compared := g.Attempt(f.Func, func() {
-		for _, n := range peers.nodes {
-			d, differs, asked := g.values.Differs(f, n.Frame, 0)
-			if difference = d; !differs {
-				arc.To, arc.checked = n, asked
+		for outer := from.Frame; outer != nil; outer = outer.Parent { // a recursive call most likely stays in its context
+			if n := g.byFrame[outer]; outer.Func == f.Func && n != nil && n.group == peers && agrees(n) {
 				return
 			}
+		}
+		for place.next != nil {
+			difference, place = place.on, place.by(g.values.Answer(f, place.on))
+		}
+		if old := place.node; old != nil && !agrees(old) {
+			own, other := g.values.Answer(f, difference), g.values.Answer(old.Frame, difference)
+			*place = sieve{on: difference, next: map[uint64]*sieve{other: {node: old}}}
+			place = place.by(own)
 		}
 	})
 	switch {
 	case arc.To != nil:
-	case compared && peers.quota.Admit(difference):
+	case compared && peers.quota.Admit(g.values.Novelty(f, difference)):
 		arc.To = g.add(f, from.binary)
-		peers.nodes = append(peers.nodes, arc.To)
+		arc.To.group, place.node = peers, arc.To
 	default:
 		if peers.rest == nil {
 			peers.rest = g.add(g.values.AnyCall(f.Func), from.binary)

@@ -171,3 +171,21 @@ func isFormula(in ir.Instr) bool {
 	return (in.Class == digest.Text || ir.Is[catalog.Clause](in.Library()) || ir.Is[catalog.Setting](in.Library())) &&
 		in.DependsOn(func(v ir.Instr) bool { return v.Op == digest.Param || v.Op == digest.Free })
 }
+
+// Answer returns a number that is the same for the frames that answer alike where d differs.
+func (t *Tracer) Answer(f *Frame, d Difference) uint64 {
+	outer := t.echoing
+	defer func() { t.echoing = outer }()
+	t.echoing = true
+	t.Solver.Spend(1)
+	_, a := t.ask(f, d.answer.question)
+	return a.print
+}
+
+// Novelty returns f's own answer to the question on which d differs.
+func (t *Tracer) Novelty(f *Frame, d Difference) Difference {
+	if d.answer == nil {
+		return d
+	}
+	return Difference{f.answers[d.answer.question]}
+}

@@ -94,6 +94,23 @@ func (s *search) foldedByIterator(w write, body *ir.Func, rest *ir.Path, behind 
 // if all of them are seen. Where the list is not written out, their order is that
 // in which they are found.
 func (s *search) layers(list, at, call ir.Instr, firstOutermost bool) ([]*ir.Edge, bool) {
+	found := s.tracer.folds.Get(s.tracer, s.frame, at.Ref, func() fold {
+		layers, seen := s.readLayers(list, at, call)
+		if !firstOutermost {
+			slices.Reverse(layers)
+		}
+		return fold{layers, seen}
+	})
+	return found.layers, found.seen
+}
+
+// A fold is the middleware that one loop applies in one frame.
+type fold struct {
+	layers []*ir.Edge
+	seen   bool
+}
+
+func (s *search) readLayers(list, at, call ir.Instr) ([]*ir.Edge, bool) {
 	mode := Mode(0)
 	if call.Op == digest.Invoke {
 		mode = Types
@@ -107,28 +124,25 @@ func (s *search) layers(list, at, call ir.Instr, firstOutermost bool) ([]*ir.Edg
 	}
 	var ordered []Origin
 	for i := range all {
-		if one := elements(ir.Selector{Kind: ir.ByKey, Name: strconv.Itoa(i)}); len(one) == 1 {
-			ordered = append(ordered, one[0])
+		one := elements(ir.Selector{Kind: ir.ByKey, Name: strconv.Itoa(i)})
+		if len(one) != 1 {
+			ordered = all
+			break
 		}
-	}
-	if len(ordered) < len(all) {
-		ordered = all
+		ordered = append(ordered, one[0])
 	}
 	var layers []*ir.Edge
 	for _, o := range ordered {
-		if o.Kind == Outside && o.Instr.Op == digest.Param {
+		if o.Frame.root == blind && o.Kind == Outside && o.Instr.Op == digest.Param {
 			return nil, false
 		}
-		// A library's middleware has no body, and is taken to pass each call on.
+		// Middleware whose body is not visible is taken to pass each call on.
 		i := slices.IndexFunc(call.Edges(), func(e *ir.Edge) bool {
 			return e.Func != nil && e.Kind == ir.Direct && cmp.Or(e.On, e.Symbol) == o.Instr.Symbol()
 		})
 		if i >= 0 {
 			layers = append(layers, call.Edges()[i])
 		}
-	}
-	if !firstOutermost {
-		slices.Reverse(layers)
 	}
 	return layers, true
 }

@@ -186,6 +186,7 @@ func (s *search) back(pred, block ir.Block, writes []write, root ir.Instr, g goa
 // sets reports whether w visibly gives the goal's part a value.
 func (s *search) sets(w write, g goal) bool {
 	probe := s.tracer.newSearch(s.frame, g.mode)
+	probe.asked = s.asked
 	root, _ := w.through.Place()
 	g.trail = nil
 	unchanged := task{root: root, before: w.instr.Ref, goal: g}

@@ -29,6 +29,7 @@ type search struct {
 	tracer  *Tracer
 	program *ir.Program
 	frame   *Frame
+	asked   *ir.Path // that of the query
 	out     *summary
 	todo    []task
 	seen    map[taskKey]bool // only once todo is long
@@ -44,6 +45,7 @@ const MaxTasks = 2048
 
 func (s *search) run(q query) *summary {
 	fn := s.frame.Func
+	s.asked = q.path
 	if q.value == returned {
 		s.results(q.result, q.want)
 	} else {
@@ -120,6 +122,9 @@ func (s *search) follow(v ir.Instr, g goal) {
 			s.emit(Concrete, v, g)
 			return
 		}
+		if s.lacks(v, g.path) {
+			return
+		}
 		if g.mode&Deep != 0 && s.selected(v, g) {
 			return
 		}
@@ -135,6 +140,21 @@ func (s *search) follow(v ir.Instr, g goal) {
 		return
 	}
 	s.queue(task{root: v, before: g.at, goal: g.part(s.resolve(g.path, g.mode))})
+}
+
+// lacks reports whether v's type rules out a part. Such a goal comes from an interface
+// or a type parameter, which stands for other types too.
+func (s *search) lacks(v ir.Instr, part *ir.Path) bool {
+	if part == nil || part.Kind > ir.ByCapture || part.Owner == "" || v.Op == digest.Box {
+		return false
+	}
+	switch v.Class {
+	case digest.Struct, digest.Pointer:
+		return v.Type() != "" && v.Type() != part.Owner && s.program.Record(v.Type()) != nil
+	case digest.Bool, digest.Number, digest.Text:
+		return true
+	}
+	return false
 }
 
 // resolve replaces each key in a path that a parameter or a method gives by the
@@ -217,6 +237,9 @@ func (s *search) queue(t task) {
 // ask leaves a goal for the function's caller.
 func (s *search) ask(param int, g goal) {
 	g.path = s.program.Portable(g.path)
+	if s.shortcut(g) {
+		return
+	}
 	q := question{param, g.want}
 	if !slices.ContainsFunc(s.out.open, func(open openQuestion) bool { return open.question == q }) {
 		s.out.open = append(s.out.open, openQuestion{q, g.trail})

@@ -24,7 +24,7 @@ type shared struct {
 	holder  digest.Symbol // of inHolder
 	fn      *ir.Func      // of passed and sent
 	param   int           // of passed; of sent, the Receive
-	through *ir.Edge      // of passed: the only call that is meant, or nil
+	through *ir.Chain     // of passed: the only call that is meant, or nil
 	want
 }
 
@@ -52,6 +52,11 @@ func (t *Tracer) reach(f *Frame, start shared) []Origin {
 	}
 	if known, ok := t.reachable[start]; ok {
 		return known
+	}
+	if alias, ok := t.Program.Alias(start.holder); ok {
+		// Only synthetic code reads it, so this cannot lead back here, and need not be blind.
+		frame := t.enter(alias.Value.Func, alias.Call, anyCall)
+		return t.trace(frame, query{value: alias.Value.Ref, at: exit, want: start.want})
 	}
 	r := &reacher{tracer: t, seen: map[shared]bool{start: true}, todo: []openShared{{shared: start}}}
 	for i := 0; i < len(r.todo); i++ { //nolint:intrange // the list grows
@@ -83,24 +88,26 @@ func (r *reacher) queue(q shared, trail *Trail) {
 }
 
 // visit adds what fn contributes to a query, in one call of it or, if that is nil, in all.
-func (r *reacher) visit(fn *ir.Func, call *ir.Edge, q query, trail *Trail) {
+func (r *reacher) visit(fn *ir.Func, call *ir.Chain, q query, trail *Trail) {
 	r.adopt(fn, call, r.summary(fn, call, q), trail)
 }
 
-func (r *reacher) summary(fn *ir.Func, call *ir.Edge, q query) *summary {
+func (r *reacher) summary(fn *ir.Func, call *ir.Chain, q query) *summary {
 	t := r.tracer
 	q.path, r.last = t.Program.Portable(q.path), fn
-	if call != nil {
-		return t.summarize(t.root(call.Site.Func, blind).Enter(call), q)
-	}
-	return t.summarize(t.root(fn, blind), q)
+	return t.summarize(t.enter(fn, call, blind), q)
 }
 
-func (r *reacher) adopt(fn *ir.Func, call *ir.Edge, s *summary, trail *Trail) {
-	frame := r.tracer.AnyCall(fn)
-	if call != nil {
-		frame = r.tracer.AnyCall(call.Site.Func).Enter(call)
+// enter returns the frame of fn in a chain of calls that starts at a root of some kind.
+func (t *Tracer) enter(fn *ir.Func, call *ir.Chain, kind rootKind) *Frame {
+	if call == nil {
+		return t.root(fn, kind)
 	}
+	return t.enter(call.Site.Func, call.Outer, kind).Enter(call.Edge)
+}
+
+func (r *reacher) adopt(fn *ir.Func, call *ir.Chain, s *summary, trail *Trail) {
+	frame := r.tracer.enter(fn, call, anyCall)
 	r.tracer.Solver.Spend(s.size())
 	for _, o := range s.origins.list {
 		o.Trail = o.Trail.then(trail)
@@ -131,9 +138,11 @@ func (r *reacher) expand(q shared, trail *Trail) {
 
 func (r *reacher) passed(q shared, trail *Trail) {
 	asked := question{q.param, q.want}
-	calls := []*ir.Edge{q.through}
+	var calls []*ir.Edge
+	var outer *ir.Chain
 	switch {
 	case q.through != nil:
+		calls, outer = []*ir.Edge{q.through.Edge}, q.through.Outer
 	case q.param == Captured:
 		r.queue(shared{kind: lostValue, want: q.want}, trail)
 		return
@@ -142,7 +151,7 @@ func (r *reacher) passed(q shared, trail *Trail) {
 	}
 	for _, e := range calls {
 		if arg, path := argument(e, asked); arg.Valid() {
-			r.visit(e.Site.Func, nil, query{value: arg.Ref, at: e.Site.Ref, want: q.of(path)}, trail.after(entered(e, asked)))
+			r.visit(e.Site.Func, outer, query{value: arg.Ref, at: e.Site.Ref, want: q.of(path)}, trail.after(entered(e, asked)))
 			continue
 		}
 		given, elsewhere := supplied(e, asked)
@@ -190,7 +199,7 @@ func (r *reacher) holder(holder digest.Symbol, w want, trail *Trail) {
 		if !ok || !overlap.Covers && w.mode&Deep == 0 {
 			continue
 		}
-		for _, call := range registrations(store.Func, written, w.path) {
+		for _, call := range r.registrations(store.Func, written, w.path) {
 			r.kept(store, store.Arg(1), call, w.of(overlap.Rest), trail)
 		}
 	}
@@ -216,15 +225,26 @@ func pathFrom(holder digest.Symbol, addr ir.Instr) (path *ir.Path) {
 //	func (b *Bus) On(name string, h Handler) { b.handlers[name] = h }
 //
 // that may write the entry which is read. For any other write it returns only nil.
-func registrations(fn *ir.Func, written, read *ir.Path) []*ir.Edge {
+func (r *reacher) registrations(fn *ir.Func, written, read *ir.Path) []*ir.Chain {
 	byName := written != nil && read != nil && written.Kind == ir.ByValue && read.Kind == ir.ByKey
 	if !byName || fn.Instr(written.Index).Op != digest.Param || len(fn.Callers) == 0 {
-		return []*ir.Edge{nil}
+		return []*ir.Chain{nil}
 	}
-	return slices.DeleteFunc(slices.Clone(fn.Callers), func(e *ir.Edge) bool {
-		name := e.Passes(int(written.Index))
-		return name.Valid() && name.Op == digest.Const && name.Text() != read.Name
-	})
+	var calls []*ir.Chain
+	for _, e := range fn.Callers {
+		if name := e.Passes(int(written.Index)); !name.Valid() || name.Op != digest.Const || name.Text() == read.Name {
+			calls = append(calls, r.tracer.once(e))
+		}
+	}
+	return calls
+}
+
+// once returns the one pointer for the chain that is only e.
+func (t *Tracer) once(e *ir.Edge) *ir.Chain {
+	if t.chains[e] == nil {
+		t.chains[e] = &ir.Chain{Edge: e}
+	}
+	return t.chains[e]
 }
 
 // mutated adds what a method writes into its receiver, which a field or variable holds.
@@ -238,13 +258,13 @@ func (r *reacher) mutated(e *ir.Edge, w want, trail *Trail) {
 	if e.Func == nil || w.mode&(Deep|Presence) != 0 || w.path == nil || r.tracer.fixed(w.path) {
 		return
 	}
-	writes := *r.summary(e.Func, e, query{at: exit, want: w})
+	writes := *r.summary(e.Func, r.tracer.once(e), query{at: exit, want: w})
 	writes.open = slices.DeleteFunc(slices.Clone(writes.open), func(open openQuestion) bool { return open.param == 0 })
-	r.adopt(e.Func, e, &writes, trail.after(Step{Kind: Kept, Instr: e.Site}))
+	r.adopt(e.Func, r.tracer.once(e), &writes, trail.after(Step{Kind: Kept, Instr: e.Site}))
 }
 
 // kept follows a value that the instruction by leaves for other code to find.
-func (r *reacher) kept(by, v ir.Instr, call *ir.Edge, w want, trail *Trail) {
+func (r *reacher) kept(by, v ir.Instr, call *ir.Chain, w want, trail *Trail) {
 	if w.mode&Presence != 0 {
 		w.mode |= filled // with no order among the writes, a reset proves nothing
 	}

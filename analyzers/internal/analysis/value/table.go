@@ -152,3 +152,23 @@ func (d *decision[V]) insert(t *Tracer, r *result[V]) {
 	}
 	leaf.result, leaf.round = r, r.cell.Rounds()
 }
+
+// A memo holds a result for each frame and key, and shares none between frames. It
+// suits what is cheap to compute once, and asked for often.
+type memo[K comparable, V any] map[frameKey[K]]remembered[V]
+
+type remembered[V any] struct {
+	value V
+	needs []*answer
+}
+
+// Get returns the result for f and key. One that rests on a cycle which is still
+// being solved is not kept.
+func (m memo[K, V]) Get(t *Tracer, f *Frame, key K, compute func() V) V {
+	r, ok := m[frameKey[K]{f, key}]
+	if !ok && t.Solver.Settled(func() { r.needs = t.needs(f, func() { r.value = compute() }) }) {
+		m[frameKey[K]{f, key}] = r
+	}
+	t.use(r.needs...)
+	return r.value
+}

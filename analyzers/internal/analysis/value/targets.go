@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
@@ -22,16 +23,10 @@ type Targets struct {
 // context. An edge is dropped only if all that the call goes through was seen.
 func (t *Tracer) Targets(f *Frame, site ir.Instr, want func(*ir.Edge) bool) Targets {
 	edges := site.Edges()
-	t.Solver.Spend(1 + len(edges)/8)
-	type choice struct {
-		via  ir.Instr
-		part *ir.Path
-		mode Mode
-	}
+	candidates := t.candidates(f, site)
+	t.Solver.Spend(1 + len(candidates)/8)
 	var found Targets
-	var last choice
-	var held wiring
-	for _, e := range edges {
+	for _, e := range candidates {
 		if want != nil && !want(e) {
 			continue
 		}
@@ -40,21 +35,77 @@ func (t *Tracer) Targets(f *Frame, site ir.Instr, want func(*ir.Edge) bool) Targ
 			found.Edges = append(found.Edges, e)
 			continue
 		}
-		c := choice{via: e.Via, part: e.Part}
-		if e.On != "" {
-			c.mode = Types
-		}
-		if c != last {
-			last, held = c, wiringOf(t.Trace(f, c.via, c.part, site, c.mode))
-		}
+		held := t.wiring(f, e)
 		if held.allows(e) || held.evidence != payment.Seen && t.plausible(f, e) {
 			found.Edges = append(found.Edges, e)
 			if len(edges) > 1 {
 				found.Evidence = max(found.Evidence, held.evidence)
 			}
+			if held.widened {
+				found.Evidence = payment.Unknown
+			}
 		}
 	}
 	return found
+}
+
+// A fan holds the many edges of one call, by what picks them.
+type fan struct {
+	fixed  []int // the indexes of those that no wiring is looked up for
+	spokes []spoke
+}
+
+// A spoke holds the edges that one value picks by its symbol.
+type spoke struct {
+	first    *ir.Edge
+	bySymbol map[digest.Symbol][]int
+}
+
+// candidates returns the edges of site that Targets must look at. Plumbing can have
+// thousands, of which a context leaves one.
+func (t *Tracer) candidates(f *Frame, site ir.Instr) []*ir.Edge {
+	edges := site.Edges()
+	if len(edges) <= 2*shortList {
+		return edges
+	}
+	if t.fans[site.Instr] == nil {
+		t.fans[site.Instr] = newFan(edges)
+	}
+	picked := slices.Clone(t.fans[site.Instr].fixed)
+	for _, s := range t.fans[site.Instr].spokes {
+		held := t.wiring(f, s.first)
+		if held.evidence != payment.Seen && s.first.Part == nil {
+			return edges
+		}
+		for symbol := range held.symbols {
+			picked = append(picked, s.bySymbol[symbol]...)
+		}
+	}
+	slices.Sort(picked)
+	found := make([]*ir.Edge, len(picked))
+	for i, index := range picked {
+		found[i] = edges[index]
+	}
+	return found
+}
+
+func newFan(edges []*ir.Edge) *fan {
+	all := new(fan)
+	for i, e := range edges {
+		if !e.Via.Valid() || e.Kind == ir.Handoff || e.Via.Op == digest.Closure || e.Router.Valid() {
+			all.fixed = append(all.fixed, i)
+			continue
+		}
+		at := slices.IndexFunc(all.spokes, func(s spoke) bool {
+			return s.first.Via == e.Via && s.first.Part == e.Part && (s.first.On == "") == (e.On == "")
+		})
+		if at < 0 {
+			at, all.spokes = len(all.spokes), append(all.spokes, spoke{e, map[digest.Symbol][]int{}})
+		}
+		symbol := cmp.Or(e.On, e.Symbol)
+		all.spokes[at].bySymbol[symbol] = append(all.spokes[at].bySymbol[symbol], i)
+	}
+	return all
 }
 
 // A wiring is what a function value or an interface value is seen to be.
@@ -62,18 +113,43 @@ type wiring struct {
 	symbols  map[digest.Symbol]bool // functions and concrete types
 	objects  []ir.Instr             // what libraries made, such as routers
 	evidence payment.Evidence       // Seen if it can be nothing else
+	widened  bool                   // it may be only some of these
+	makers   []maker                // of the functions and types
+	print    uint64                 // of makers
 }
 
-func wiringOf(origins []Origin) wiring {
-	w := wiring{symbols: map[digest.Symbol]bool{}}
+// A maker is an instruction that makes a wired value, and the call under which it runs.
+type maker struct{ instr, anchor *digest.Instr }
+
+// wiring returns what the value that picks e's target is in f.
+func (t *Tracer) wiring(f *Frame, e *ir.Edge) *wiring { return t.wiringAt(f, e, e.Part) }
+
+// wiringAt is wiring for a part of that value.
+func (t *Tracer) wiringAt(f *Frame, e *ir.Edge, part *ir.Path) *wiring {
+	q := query{value: e.Via.Ref, at: e.Site.Ref, want: want{path: part}}
+	if e.On != "" {
+		q.mode = Types
+	}
+	return t.wirings.Get(t, f, q, func() *wiring {
+		w := wiringOf(t.trace(f, q))
+		for _, m := range w.makers {
+			w.print += maphash.Comparable(t.seed, m)
+		}
+		return w
+	})
+}
+
+func wiringOf(origins []Origin) *wiring {
+	w := &wiring{symbols: map[digest.Symbol]bool{}}
 	// A variable that looks unset may be set through an alias.
 	maybeSet := len(origins) == 0
 	for _, o := range origins {
 		switch {
-		case o.Kind == Unknown, o.Mode&Widened != 0:
+		case o.Kind == Unknown:
 			w.evidence = payment.Unknown
 		case o.Kind == Function, o.Kind == Concrete:
 			w.symbols[o.Instr.Symbol()] = true
+			w.makers = append(w.makers, maker{o.Instr.Instr, o.Anchor().Instr})
 		case o.Kind == Made && (o.Instr.Op == digest.Alloc || o.Instr.Class == digest.Pointer):
 			w.objects = append(w.objects, o.Instr)
 		case o.Kind == Empty:
@@ -82,13 +158,17 @@ func wiringOf(origins []Origin) wiring {
 			w.evidence = max(w.evidence, payment.Assumed)
 		}
 	}
+	// What is true of the whole program is true here, if it leaves no choice.
+	if len(w.symbols) > 1 && slices.ContainsFunc(origins, func(o Origin) bool { return o.Mode&Widened != 0 }) {
+		w.widened = true
+	}
 	if maybeSet && len(w.symbols)+len(w.objects) == 0 {
 		w.evidence = max(w.evidence, payment.Assumed)
 	}
 	return w
 }
 
-func (w wiring) allows(e *ir.Edge) bool {
+func (w *wiring) allows(e *ir.Edge) bool {
 	if e.Router.Valid() {
 		return slices.ContainsFunc(w.objects, func(made ir.Instr) bool {
 			return made == e.Router || e.Router.Op == digest.Result && made == e.Router.Arg(0)
@@ -115,8 +195,17 @@ func (t *Tracer) mistyped(f *Frame, e *ir.Edge) bool {
 		if !generic || !concrete(param) {
 			continue
 		}
-		fits := func(o Origin) bool { return o.Part != nil || !concrete(o.Instr) || o.Instr.Type() == param.Type() }
-		if origins := t.Trace(f, arg, nil, e.Site, 0); len(origins) > 0 && !slices.ContainsFunc(origins, fits) {
+		types := t.types.Get(t, f, arg.Ref, func() map[digest.Symbol]bool {
+			types := map[digest.Symbol]bool{}
+			for _, o := range t.Trace(f, arg, nil, e.Site, 0) {
+				if o.Part != nil || !concrete(o.Instr) {
+					return nil
+				}
+				types[o.Instr.Type()] = true
+			}
+			return types
+		})
+		if len(types) > 0 && !types[param.Type()] {
 			return true
 		}
 	}

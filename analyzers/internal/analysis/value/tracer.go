@@ -101,12 +101,23 @@ type Tracer struct {
 	since     int  // the clock at the start of the innermost computation
 	echoing   bool // a recursive call is being compared with its caller
 
-	writes     map[*ir.Func]map[ir.Instr][]write
-	edges      map[ir.Edge]*ir.Edge
-	changing   map[digest.Symbol]bool       // the fields that are written after construction
-	mutators   map[digest.Symbol][]*ir.Edge // the calls on what each field or variable holds
-	withs      map[ir.Selector][]*ir.Edge
-	options    map[string][]*ir.Edge // the calls that may give each option
+	writes   map[*ir.Func]map[ir.Instr][]write
+	edges    map[ir.Edge]*ir.Edge
+	chains   map[*ir.Edge]*ir.Chain
+	changing map[digest.Symbol]bool       // the fields that are written after construction
+	mutators map[digest.Symbol][]*ir.Edge // the calls on what each field or variable holds
+	withs    map[ir.Selector][]*ir.Edge
+	options  map[string][]*ir.Edge // the calls that may give each option
+
+	wirings memo[query, *wiring]
+	folds   memo[digest.Ref, fold]
+	types   memo[digest.Ref, map[digest.Symbol]bool] // that each generic value may have
+	fans    map[*digest.Instr]*fan
+	stacks  map[stack]bool // whether each is in no visible order
+
+	uniforms  map[shared]bool
+	branching branching
+
 	statements map[string]sqltext.Statement
 	columns    map[Column]*Column
 }
@@ -126,6 +137,14 @@ func NewTracer(p *ir.Program, tables *schema.Schema, solver *fixpoint.Solver) *T
 		writes:     map[*ir.Func]map[ir.Instr][]write{},
 		edges:      map[ir.Edge]*ir.Edge{},
 		options:    map[string][]*ir.Edge{},
+		wirings:    memo[query, *wiring]{},
+		folds:      memo[digest.Ref, fold]{},
+		uniforms:   map[shared]bool{},
+		branching:  newBranching(),
+		types:      memo[digest.Ref, map[digest.Symbol]bool]{},
+		fans:       map[*digest.Instr]*fan{},
+		chains:     map[*ir.Edge]*ir.Chain{},
+		stacks:     map[stack]bool{},
 		changing:   map[digest.Symbol]bool{},
 		statements: map[string]sqltext.Statement{},
 		columns:    map[Column]*Column{},

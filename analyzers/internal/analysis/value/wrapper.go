@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
@@ -12,30 +13,33 @@ import (
 // show, each may wrap any other, and there is such a path for every order. All of
 // them have the same answer, so the first step of such a path is dropped.
 
+// A stack is the wrappers that a call may go to, and the part of one that holds the next.
+type stack struct {
+	wrappers uint64
+	next     ir.Selector
+}
+
 // unwound returns q, a question to the target of e, without a step that leads from
 // the wrappers that e may call back to the same wrappers.
 func (t *Tracer) unwound(caller *Frame, e *ir.Edge, q question) question {
 	ofWrapper := q.param == Captured || q.param == 0 && e.On != ""
-	if !ofWrapper || q.path.Length() < 2 || !e.Via.Valid() || e.Part != nil || !wraps(e, q.path.Selector) {
+	if !ofWrapper || q.path == nil || !e.Via.Valid() || e.Part != nil || !wraps(e, q.path.Selector) {
 		return q
 	}
-	mode := Mode(0)
-	if e.On != "" {
-		mode = Types
-	}
-	inner := t.Trace(caller, e.Via, t.Program.Path(q.path.Selector, nil), e.Site, mode)
-	isTarget := func(o Origin) bool { return o.Instr.Symbol() == e.Symbol || e.On != "" && o.Instr.Symbol() == e.On }
-	if !slices.ContainsFunc(inner, isTarget) {
+	outer := t.wiring(caller, e)
+	if len(outer.symbols) < 2 && outer.evidence == payment.Seen {
 		return q
 	}
-	outer := t.Trace(caller, e.Via, nil, e.Site, mode)
-	for _, o := range inner {
-		again := func(other Origin) bool { return other.Instr == o.Instr && other.Anchor() == o.Anchor() }
-		if (o.Kind == Function || o.Kind == Concrete) && !slices.ContainsFunc(outer, again) {
-			return q
-		}
+	key := stack{outer.print, q.path.Selector}
+	cyclic, known := t.stacks[key]
+	if !known {
+		inner := t.wiringAt(caller, e, t.Program.Path(q.path.Selector, nil))
+		cyclic = inner.allows(e) && !slices.ContainsFunc(inner.makers, func(m maker) bool { return !slices.Contains(outer.makers, m) })
+		t.stacks[key] = cyclic
 	}
-	q.path = q.path.Rest
+	if cyclic {
+		q.path = q.path.Rest
+	}
 	return q
 }
 

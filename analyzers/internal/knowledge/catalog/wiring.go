@@ -243,3 +243,7 @@ func (Bundle) role()     {}
 func (Resolve) role()    {}
 func (Iterates) role()   {}
 func (Holds) role()      {}
+
+// ResponseType is what a handler answers through. Middleware wraps it in layer upon
+// layer, none of which pays, so calls through it are left to the library.
+const ResponseType digest.Symbol = "net/http:ResponseWriter"
