@@ -104,6 +104,12 @@ func link(ctx context.Context, pkgs []*digest.Package, opts Options) Result {
 			stubs = append(stubs, judge.Stub(e))
 		}
 	}
+	for _, e := range p.External(ir.Is[catalog.Send]) {
+		toStripe := true
+		if _ = solver.Attempt(func() { toStripe = values.MaySendToStripe(e) }); toStripe {
+			writes = append(writes, e)
+		}
+	}
 	if len(writes) == 0 {
 		return Result{Flows: stubs}
 	}

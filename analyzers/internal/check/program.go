@@ -125,7 +125,8 @@ func Pays(c *config.Config, pkg *digest.Package) bool {
 	}
 	payments := c.Functions["payment"]
 	return slices.ContainsFunc(pkg.Strings, func(s string) bool {
-		return catalog.IsStripe(digest.Symbol(s).Package()) || strings.Contains(s, sdk.Host) || slices.Contains(payments, s)
+		plain := strings.Contains(s, sdk.Host) || catalog.HasPaymentPath(s)
+		return plain || catalog.IsStripe(digest.Symbol(s).Package()) || slices.Contains(payments, s)
 	})
 }
 

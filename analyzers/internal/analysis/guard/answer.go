@@ -19,6 +19,9 @@ func answered(e *ir.Edge, before, after facts) facts {
 		}
 		return after
 	}
+	if role, ok := ir.Role[catalog.Status](e); ok {
+		return after.set(call, before.status(e, role))
+	}
 	if role, ok := ir.Role[catalog.Inspect](e); ok {
 		return inspected(e, before.of(e.Operand(role.Error)), before, after)
 	}

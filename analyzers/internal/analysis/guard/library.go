@@ -28,7 +28,7 @@ func (r *runner) library(e *ir.Edge, targets []*ir.Edge, st, after state) []stat
 	if ir.Is[catalog.Exit](e) {
 		return nil
 	}
-	if r.mode.payments && ir.IsWrite(e) {
+	if r.mode.payments && r.sendsToStripe(e) {
 		return r.pay(e.Site, after)
 	}
 	if findsNoRows(e, st.facts) && runsClosure(e.Site) {
@@ -72,7 +72,7 @@ func (r *runner) pay(call ir.Instr, st state) []state {
 	if err := call.Err(); err.Valid() {
 		unpaid.facts = unpaid.facts.set(err, fact{truth: nonzero, text: indefinite})
 	}
-	return []state{paid, unpaid}
+	return responses(call, paid, unpaid)
 }
 
 // told gives a call's results, and the destinations of its scan, the facts that

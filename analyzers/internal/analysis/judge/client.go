@@ -16,6 +16,12 @@ func (r *request) readClient() {
 	if r.Declared {
 		return
 	}
+	if r.plain != nil {
+		if r.plain.Direct() {
+			r.client.DefaultBackend = new(r.edge.Site.Site())
+		}
+		return
+	}
 	if !receiver.Valid() {
 		r.sharedBackend(r.edge.Site)
 		for _, store := range r.values.Program.Stores(catalog.SharedSecret(r.edge.Symbol)) {

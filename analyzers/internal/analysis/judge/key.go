@@ -55,19 +55,38 @@ func keyPaths(p *ir.Program) []*ir.Path {
 
 // keyCarrier returns the carrier that Stripe deduplicates by.
 func (r *request) keyCarrier() carrier {
-	p := r.values.Program
-	paths := keyPaths(p)
-	key := r.carrier(paths[0]).or(r.carrier(paths[1]))
+	key := r.sentKey()
 	// Either of a key and an identifier stops a repeat, so one that is sound is enough.
 	flawed := slices.ContainsFunc(key.origins, func(o value.Origin) bool { return o.IsEmpty() || o.Kind == value.Ingredient })
 	if r.KeyField == "" || key.written() && !flawed {
 		return key
 	}
-	identifier := p.Fields(nil, r.KeyField)
-	if r.KeyList != "" {
-		identifier = p.Fields(p.Path(ir.Selector{Kind: ir.ByAny}, identifier), r.KeyList)
+	return r.identifier().or(key)
+}
+
+// sentKey returns the carrier of the key proper.
+func (r *request) sentKey() carrier {
+	if r.plain != nil {
+		return r.plainKey()
 	}
-	return r.carrier(identifier).or(key)
+	paths := keyPaths(r.values.Program)
+	return r.carrier(paths[0]).or(r.carrier(paths[1]))
+}
+
+// identifier returns the carrier of the field that serves as a key.
+func (r *request) identifier() carrier {
+	if r.plain != nil {
+		return carrier{origins: r.form.Field(r.KeyField, value.Deep|value.Presence)}
+	}
+	p := r.values.Program
+	path := p.Fields(nil, r.KeyField)
+	if r.KeyList == "" {
+		return r.carrier(path)
+	}
+	// A list that is still empty sends no event, and so none without an identifier.
+	each := r.carrier(p.Fields(p.Path(ir.Selector{Kind: ir.ByAny}, path), r.KeyList))
+	each.origins = slices.DeleteFunc(each.origins, func(o value.Origin) bool { return o.IsEmpty() && o.Part.Length() > 1 })
+	return each
 }
 
 // readKey finds what the key is made of.

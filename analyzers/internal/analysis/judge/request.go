@@ -9,7 +9,6 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
-	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A request is what a Stripe write sends in one frame, whatever scopes are around it.
@@ -18,7 +17,9 @@ type request struct {
 	values *value.Tracer
 	frame  *value.Frame
 	edge   *ir.Edge
-	params ir.Instr // none if a declared payment takes no Stripe params
+	params ir.Instr           // none if a declared payment takes no Stripe params
+	plain  *value.HTTPRequest // nil unless it is sent without stripe-go
+	form   *value.Form        // likewise
 
 	moves  bool   // a repeat moves money again
 	draft  bool   // it does so only if the code goes on to finish what it makes
@@ -59,30 +60,26 @@ func (j *Judge) request(f *value.Frame, e *ir.Edge) *request {
 }
 
 func newRequest(values *value.Tracer, f *value.Frame, e *ir.Edge) *request {
-	r := &request{values: values, frame: f, edge: e}
-	if write, ok := ir.Role[catalog.Write](e); ok {
-		r.Write, r.params = write, e.Operand(catalog.Last)
-		if write.Declared && r.params.Valid() && !catalog.IsStripe(r.params.Unboxed().Type().Package()) {
-			r.params = ir.Instr{}
-		}
-		return r
-	}
-	raw, _ := ir.Role[catalog.Raw](e)
-	for _, method := range values.Texts(f, e.Operand(raw.Method), nil, e.Site) {
-		for _, path := range values.Texts(f, e.Operand(raw.Path), nil, e.Site) {
-			if write, ok := values.Program.Catalog.Endpoint(method.With("{}"), path.With("{}")); ok && (r.Name == "" || write.Moves) {
-				r.Write, r.params = write, e.Operand(raw.Params)
-			}
-		}
-	}
-	if r.Name == "" {
+	write, ok := values.Endpoint(f, e)
+	if !ok {
 		return nil
+	}
+	r := &request{Write: write, values: values, frame: f, edge: e, params: e.Operand(catalog.Last)}
+	if raw, ok := ir.Role[catalog.Raw](e); ok {
+		r.params = e.Operand(raw.Params)
+	} else if send, ok := ir.Role[catalog.Send](e); ok && !write.Declared {
+		r.readPlain(send)
+	} else if write.Declared && r.params.Valid() && !catalog.IsStripe(r.params.Unboxed().Type().Package()) {
+		r.params = ir.Instr{}
 	}
 	return r
 }
 
 // trace returns the origins of a field of the params, or of all of them.
 func (r *request) trace(mode value.Mode, fields ...string) []value.Origin {
+	if r.plain != nil {
+		return r.tracePlain(mode, fields...)
+	}
 	return r.values.Trace(r.frame, r.params, r.values.Program.Fields(nil, fields...), r.edge.Site, mode)
 }
 
@@ -96,20 +93,18 @@ func (r *request) sets(name string) bool {
 
 // classify decides from its fields whether a repeat of the request moves money again.
 func (r *request) classify() {
-	isFalse := func(o value.Origin) bool {
-		return o.IsEmpty() && o.Instr.Op == digest.Const && o.Instr.Class == digest.Bool
-	}
+	isFalse := func(text value.Text) bool { return text.With(catalog.Hole) == "false" }
 	switch {
 	case !r.Moves:
 		r.caveat = movesNoMoney
 	case r.IfSet != "":
-		r.moves, r.caveat = r.sets(r.IfSet) || r.sets(r.OrTrue), "it sets no "+r.IfSet
+		r.moves, r.caveat = r.sets(r.IfSet) || r.mayBeTrue(r.OrTrue), "it sets no "+r.IfSet
 	case r.IfFalse != "":
-		r.moves, r.caveat = slices.ContainsFunc(r.field(r.IfFalse), isFalse), "its "+r.IfFalse+" is not false"
+		r.moves, r.caveat = slices.ContainsFunc(r.fieldTexts(r.IfFalse), isFalse), "its "+r.IfFalse+" is not false"
 	case r.Unless.With != "":
 		r.classifyException()
 		return
-	case r.Draft, r.IfTrue != "" && !r.sets(r.IfTrue):
+	case r.Draft, r.IfTrue != "" && !r.mayBeTrue(r.IfTrue):
 		r.draft, r.caveat = true, "the code does not go on to "+strings.Join(r.OrThen, " or ")+" what it makes"
 		return
 	default:
@@ -125,8 +120,8 @@ func (r *request) classify() {
 }
 
 func (r *request) classifyException() {
-	exempt := catalog.Condition{Of: catalog.Last, Field: r.Unless.Field, Text: r.Unless.Equals}
-	if exempt.Field != "" && !r.values.Holds(r.frame, r.edge, exempt) {
+	exempt := r.Unless
+	if exempt.Field != "" && !r.always(exempt.Field, exempt.Equals) {
 		r.moves = true
 		return
 	}
@@ -137,10 +132,16 @@ func (r *request) classifyException() {
 	case !written:
 		r.moves = true
 	case exempt.Field != "":
-		r.caveat = "its " + exempt.Field + " is " + exempt.Text
+		r.caveat = "its " + exempt.Field + " is " + exempt.Equals
 	default:
 		r.caveat = "it sets " + r.Unless.With
 	}
+}
+
+// always reports whether a field is visibly one constant.
+func (r *request) always(name, constant string) bool {
+	texts := r.fieldTexts(name)
+	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text value.Text) bool { return text.With(catalog.Hole) != constant })
 }
 
 // comesFromOutside reports whether a field is set, and from nothing that is stored.

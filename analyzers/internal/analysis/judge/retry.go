@@ -64,9 +64,8 @@ func (j *verdict) changes(s flow.Scope, fields ...string) bool {
 }
 
 func (j *verdict) sameInBothCalls(first ir.Instr, field string) bool {
-	path := j.values.Program.Fields(nil, field)
-	earlier := j.values.Texts(j.path.Frame, first.Library().Operand(catalog.Last), path, first)
-	return slices.EqualFunc(earlier, j.values.Texts(j.path.Frame, j.request.params, path, j.path.Call), value.Text.Equal)
+	earlier := j.Judge.request(j.path.Frame, first.Library())
+	return earlier != nil && slices.EqualFunc(earlier.fieldTexts(field), j.onWitness().fieldTexts(field), value.Text.Equal)
 }
 
 // differs reports whether a value is another on the next attempt: it comes with

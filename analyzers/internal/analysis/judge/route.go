@@ -9,7 +9,6 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/reach"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
-	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
@@ -56,7 +55,7 @@ func (j *verdict) route(from *value.Frame, steps []finding.Step) []finding.Step 
 			continue
 		}
 		step, ok := j.steps[e]
-		if !ok || e.Func == nil && ir.Is[catalog.Raw](e) {
+		if !ok || e.Func == nil && isRaw(e) {
 			step = e.Site.Step(j.spellCall(e))
 			j.steps[e] = step
 		}

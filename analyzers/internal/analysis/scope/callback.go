@@ -62,6 +62,17 @@ func (x *Finder) Through(f *value.Frame, e *ir.Edge) Passage {
 	return p
 }
 
+// resent returns the retry that an HTTP client makes of its own request.
+func (x *Finder) resent(f *value.Frame, call ir.Instr) (Scope, bool) {
+	send := call.Library()
+	role, ok := ir.Role[catalog.Send](send)
+	if !ok || !role.Resends && x.values.Option(f, send, catalog.Resends) == value.Never {
+		return Scope{}, false
+	}
+	note := "the client of " + ir.Spell(send.Symbol) + " sends a request again when it fails"
+	return Scope{Region: Region{From: call}, Kind: payment.Retry, Opener: call, Note: note}, true
+}
+
 // opens reports whether the conditions of a callback's scope hold.
 func (x *Finder) opens(f *value.Frame, e *ir.Edge, role catalog.Callback) bool {
 	armed := !role.Rearmed || x.rearms(e)

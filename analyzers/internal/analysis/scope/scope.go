@@ -140,6 +140,9 @@ func (x *Finder) Around(f *value.Frame, call ir.Instr) Surroundings {
 	if second, ok := x.secondCall(f, call); ok {
 		around.Scopes = append(around.Scopes, second)
 	}
+	if resent, ok := x.resent(f, call); ok {
+		around.Scopes = append(around.Scopes, resent)
+	}
 	if around.Batch != nil {
 		around.Drain = drainOf(call, around.Batch)
 	}

@@ -168,7 +168,9 @@ func (o *Origin) likeness() likeness {
 
 // isFormula reports whether a text or statement is put together from its function's inputs.
 func isFormula(in ir.Instr) bool {
-	return (in.Class == digest.Text || ir.Is[catalog.Clause](in.Library()) || ir.Is[catalog.Setting](in.Library())) &&
+	call := in.Library()
+	configures := ir.Is[catalog.Setting](call) || ir.Is[catalog.NewRequest](call) || ir.Is[catalog.NewJob](call)
+	return (in.Class == digest.Text || ir.Is[catalog.Clause](call) || configures) &&
 		in.DependsOn(func(v ir.Instr) bool { return v.Op == digest.Param || v.Op == digest.Free })
 }
 

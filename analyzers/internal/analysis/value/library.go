@@ -51,7 +51,7 @@ func (s *search) libraryResult(e *ir.Edge, result ir.Instr, g goal) {
 		s.follow(e.Receiver(), g.when(call).with(filled).part(s.program.Path(ir.Selector{Kind: ir.ByAny}, g.path)))
 		s.follow(e.Operand(holds.Value), g.when(call))
 		return
-	case s.fetched(e, result, g):
+	case s.unsent(e, g), s.fetched(e, result, g):
 		return
 	}
 	if role, ok := ir.Role[catalog.Source](e); ok && role.Fills == 0 {

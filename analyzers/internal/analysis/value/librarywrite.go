@@ -122,6 +122,9 @@ func mayFill(e *ir.Edge, arg ir.Instr, part *ir.Path) bool {
 	if catalog.IsContext(arg.Type()) || part != nil && part.Owner == ir.RestField.Owner() || ir.Is[catalog.Route](e) {
 		return false
 	}
+	if ir.Is[catalog.Send](e) {
+		return false
+	}
 	if !arg.Has(digest.Anything) {
 		return arg.Unboxed().Op.IsAddress() || e.Unseen || part != nil && part.Kind == ir.ByField
 	}

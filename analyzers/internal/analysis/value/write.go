@@ -67,7 +67,7 @@ func (s *search) assigned(by, value ir.Instr, path *ir.Path, behind task) {
 
 func intoStripe(by ir.Instr, path *ir.Path) bool {
 	return by.Op.IsCall() && catalog.IsStripe(by.Symbol().Package()) ||
-		path.Any(func(s ir.Selector) bool { return catalog.IsStripe(s.Owner.Package()) })
+		path.Any(func(s ir.Selector) bool { return catalog.IsStripe(s.Owner.Package()) || isKeyHeader(s) })
 }
 
 func (s *search) writtenByCallee(e *ir.Edge, w write, overlap ir.Overlap, behind task) {

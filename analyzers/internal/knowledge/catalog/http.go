@@ -1,5 +1,12 @@
 package catalog
 
+import (
+	"path"
+	"strings"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
 // Roles that show a request to Stripe which is made without stripe-go.
 //
 // A Send is a Stripe write if its verb is POST and its URL, put together from
@@ -14,6 +21,8 @@ type (
 	// and that is its operand Request, or else one of its own.
 	Send struct {
 		Request Operand
+		Headers string // the field of Request that holds them
+		Status  string // the field of the response that holds its code, if that has no Status methods
 
 		Method, URL, Body Operand // the verb is POST if there is no Method
 		// Built says that the receiver is a builder, which RequestPart methods have
@@ -23,6 +32,14 @@ type (
 		// the same of the calls that it reaches.
 		Resends bool
 	}
+
+	// Status marks a method that returns the code of a response or, if From is set,
+	// whether that lies between From and To.
+	Status struct{ From, To int64 }
+
+	// Respell marks a function whose result, as a URL, reads like its first input or,
+	// if it Joins, like all of them with slashes between.
+	Respell struct{ Joins bool }
 
 	// RequestPart marks a builder's method that sets a part of the requests which its
 	// receiver sends, and returns the receiver. Value is the entry Key of the part or,
@@ -43,27 +60,55 @@ const (
 	Form
 )
 
+// The headers that only a request to Stripe has, besides KeyHeader.
+const (
+	AccountHeader = "Stripe-Account"
+	VersionHeader = "Stripe-Version"
+)
+
+// Hole stands in a path or URL for a part that is not constant.
+const Hole = "{}"
+
+// NamesStripe reports whether a name, its type's or its package's own speaks of Stripe.
+func NamesStripe(s digest.Symbol) bool {
+	return strings.Contains(strings.ToLower(path.Base(string(s))), "stripe")
+}
+
 func httpClients() []Library {
 	sets := func(part Part) RequestPart { return RequestPart{Part: part, Value: Arg(0)} }
+	const status = "StatusCode"
+	posts := func(body Operand, resends bool) Send {
+		return Send{URL: Arg(0), Body: body, Status: status, Resends: resends}
+	}
 	return []Library{
 		library("net/http client", in("net/http",
 			top("NewRequest", NewRequest{Arg(0), Arg(1), Arg(2)}),
 			top("NewRequestWithContext", NewRequest{Arg(1), Arg(2), Arg(3)}),
 			on("Request", "WithContext Clone", Copy{From: Receiver}),
-			on("Client", "Do", Send{Request: Arg(0)}, External{}),
-			top("Post", Send{URL: Arg(0), Body: Arg(2)}),
-			on("Client", "Post", Send{URL: Arg(0), Body: Arg(2)}, External{}),
-			top("PostForm", Send{URL: Arg(0), Body: Arg(1)}),
-			on("Client", "PostForm", Send{URL: Arg(0), Body: Arg(1)}, External{}),
+			on("Client", "Do", Send{Request: Arg(0), Headers: "Header", Status: status}, External{}),
+			top("Post", posts(Arg(2), false)),
+			on("Client", "Post", posts(Arg(2), false), External{}),
+			top("PostForm", posts(Arg(1), false)),
+			on("Client", "PostForm", posts(Arg(1), false), External{}),
+		), in("net/url",
+			top("Parse ParseRequestURI", Respell{}),
+			on("URL", "String", Respell{}),
+			top("JoinPath", Respell{Joins: true}),
+			on("URL", "JoinPath", Respell{Joins: true}),
+		), in("path",
+			top("Join", Respell{Joins: true}),
+		), in("strings",
+			top("Trim TrimLeft TrimRight TrimPrefix TrimSuffix", Respell{}),
 		)),
 		library("go-retryablehttp", in("github.com/hashicorp/go-retryablehttp",
 			top("NewRequest", NewRequest{Arg(0), Arg(1), Arg(2)}),
 			top("NewRequestWithContext", NewRequest{Arg(1), Arg(2), Arg(3)}),
-			on("Client", "Do", Send{Request: Arg(0), Resends: true}, External{}),
-			top("Post", Send{URL: Arg(0), Body: Arg(2), Resends: true}, External{}),
-			on("Client", "Post", Send{URL: Arg(0), Body: Arg(2), Resends: true}, External{}),
-			top("PostForm", Send{URL: Arg(0), Body: Arg(1), Resends: true}, External{}),
-			on("Client", "PostForm", Send{URL: Arg(0), Body: Arg(1), Resends: true}, External{}),
+			on("Request", "WithContext", Copy{From: Receiver}),
+			on("Client", "Do", Send{Request: Arg(0), Headers: "Request.Header", Status: status, Resends: true}, External{}),
+			top("Post", posts(Arg(2), true), External{}),
+			on("Client", "Post", posts(Arg(2), true), External{}),
+			top("PostForm", posts(Arg(1), true), External{}),
+			on("Client", "PostForm", posts(Arg(1), true), External{}),
 			on("Client", "StandardClient", Option{Resends}),
 		)),
 		library("Resty", in("github.com/go-resty/resty",
@@ -75,6 +120,9 @@ func httpClients() []Library {
 			on("Client", "SetRetryCount", when(Resends, present(Arg(0), ""))),
 			on("Request", "Post", Send{URL: Arg(0), Built: true}, External{}),
 			on("Request", "Execute", Send{Method: Arg(0), URL: Arg(1), Built: true}, External{}),
+			on("Response", "StatusCode", Status{}),
+			on("Response", "IsSuccess", Status{From: 200, To: 299}),
+			on("Response", "IsError", Status{From: 400, To: 599}),
 			on("Request", "Get Head Put Patch Delete Send", External{}),
 		)),
 	}

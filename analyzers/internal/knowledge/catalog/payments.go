@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -148,24 +149,43 @@ func (c *Catalog) Endpoint(method, path string) (Write, bool) {
 	return c.stripeWrite(name, path, "post"), true
 }
 
-// Address splits a URL, in which "{}" stands for each part that is not constant,
-// before the path of Stripe's API. It fails if the URL has no such path, or names
-// another host. Certain says that it names Stripe's: other providers have
-// /v1/refunds too, so without a host the code around it must show whose it is.
+var (
+	slashes = regexp.MustCompile(`/+`)
+	version = regexp.MustCompile(`/v[12]/`)
+)
+
+// Address returns the path of Stripe's API in a URL, in which Hole stands for each part
+// that is not constant. It fails if the URL names another host. Certain says that it
+// names Stripe's: other providers have /v1/refunds too, so without a host the code
+// around it must show whose it is.
 func (c *Catalog) Address(url string) (path string, certain, ok bool) {
-	at := strings.Index(url, "/v1/")
-	if at < 0 {
-		at = strings.Index(url, "/v2/")
+	url = slashes.ReplaceAllString(url, "/")
+	if _, rest, found := strings.Cut(url, ":/"); found {
+		url = rest
 	}
-	if at < 0 {
+	host, path, _ := strings.Cut(url, "/")
+	host = host[strings.LastIndexByte(host, '@')+1:]
+	certain = strings.EqualFold(strings.TrimSuffix(host, ":443"), c.provider.Host)
+	if !certain && host != "" && !strings.HasPrefix(host, Hole) {
 		return "", false, false
 	}
-	base, path := strings.TrimRight(url[:at], "/"), url[at:]
-	if base == "https://"+c.provider.Host {
-		return path, true, true
+	if rest := strings.TrimLeft(host, Hole+":"); !certain && rest != "" { // the setting ends in a slash
+		path = strings.TrimSuffix(rest+"/"+path, "/")
 	}
-	base = strings.TrimPrefix(strings.ReplaceAll(base, "{}", ""), "https://")
-	return path, false, strings.Trim(base, ":/") == ""
+	path = "/" + strings.TrimPrefix(path, Hole+"/")
+	if at := version.FindStringIndex(path); at != nil {
+		return path[at[0]:], certain, true
+	}
+	// The version is in the part that is not constant.
+	return "/v1" + path, certain, path != "/"
+}
+
+// HasPaymentPath reports whether a text holds the start of a payment's path.
+func HasPaymentPath(text string) bool {
+	return version.MatchString(text) && slices.ContainsFunc(Payments(), func(p Payment) bool {
+		start, _, _ := strings.Cut(p.Path, Hole)
+		return strings.Contains(text, start)
+	})
 }
 
 // FormName returns the name that a field of stripe-go's params has in a request's

@@ -53,5 +53,7 @@ func (JobArgs) role()     {}
 func (JobID) role()       {}
 func (Recorded) role()    {}
 func (NewRequest) role()  {}
+func (Status) role()      {}
+func (Respell) role()     {}
 func (Send) role()        {}
 func (RequestPart) role() {}

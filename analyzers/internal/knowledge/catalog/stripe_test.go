@@ -89,15 +89,21 @@ func TestKeyLifeAndSessions(t *testing.T) {
 func TestAddress(t *testing.T) {
 	c := catalog.New()
 	for url, want := range map[string]string{
-		"https://api.stripe.com/v1/charges":         "certain /v1/charges",
-		"https://api.stripe.com//v1/charges":        "certain /v1/charges",
-		"{}/v1/invoices/{}/pay":                     "perhaps /v1/invoices/{}/pay",
-		"https://{}/v2/billing/meter_events":        "perhaps /v2/billing/meter_events",
-		"/v1/refunds":                               "perhaps /v1/refunds",
-		"https://pay.example/v1/refunds":            "",
-		"https://api.stripe.com.example/v1/charges": "",
-		"{}/api/v1/charges":                         "",
-		"https://api.stripe.com{}":                  "",
+		"https://api.stripe.com/v1/charges":             "certain /v1/charges",
+		"https://api.stripe.com//v1/charges":            "certain /v1/charges",
+		"{}/v1/invoices/{}/pay":                         "perhaps /v1/invoices/{}/pay",
+		"https://{}/v2/billing/meter_events":            "perhaps /v2/billing/meter_events",
+		"/v1/refunds":                                   "perhaps /v1/refunds",
+		"https://pay.example/v1/refunds":                "",
+		"https://api.stripe.com.example/v1/charges":     "",
+		"{}/proxy/v1/charges":                           "perhaps /v1/charges",
+		"{}/charges":                                    "perhaps /v1/charges",
+		"{}v1/charges":                                  "perhaps /v1/charges",
+		"http://{}:{}/v1/charges":                       "perhaps /v1/charges",
+		"https://{}@API.stripe.com:443/v1/charges":      "certain /v1/charges",
+		"https://pay.example/api.stripe.com/v1/charges": "",
+		"{}":                       "",
+		"https://api.stripe.com{}": "",
 	} {
 		got := ""
 		if path, certain, ok := c.Address(url); ok {

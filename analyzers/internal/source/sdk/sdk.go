@@ -10,9 +10,11 @@ import (
 	"strings"
 
 	"golang.org/x/mod/module"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 )
 
-// Host is the address of Stripe's API, which code that sends plain HTTP must spell.
+// Host is the address of Stripe's API, which most code that sends plain HTTP spells.
 const Host = "api.stripe.com"
 
 // Name is that of stripe-go's root package, which a fork keeps.
@@ -26,7 +28,8 @@ var paymentDirective = regexp.MustCompile(`chargeonce\s*:\s*payment`)
 // import stripe-go. It errs towards true: a comment that names the host is enough.
 func PaysWithout(text []byte) bool {
 	text = bytes.ToLower(text)
-	return bytes.Contains(text, []byte(Host)) || paymentDirective.Match(text)
+	hostFromSetting := bytes.Contains(text, []byte(Name)) && catalog.HasPaymentPath(string(text))
+	return bytes.Contains(text, []byte(Host)) || hostFromSetting || paymentDirective.Match(text)
 }
 
 // IsRoot reports whether a package called Name is the root of stripe-go or of a

@@ -7,6 +7,8 @@ func TestPaysWithout(t *testing.T) {
 		`const base = "https://api.stripe.com/v1"`: true,
 		"//chargeonce:payment":                     true,
 		"// ChargeOnce: Payment":                   true,
+		`cfg.StripeURL + "/v1/charges"`:            true,
+		`cfg.LedgerURL + "/v1/charges"`:            false,
 		"//chargeonce:retry":                       false,
 		`const docs = "https://docs.stripe.com"`:   false,
 	} {

@@ -1,0 +1,58 @@
+package guard
+
+import (
+	"net/http"
+	"strconv"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// responses adds to the outcomes of a plain HTTP request what its status shows. Such
+// a request can fail with no error at all:
+//
+//	if resp.StatusCode >= 500 {
+//		continue
+func responses(call ir.Instr, paid, unpaid state) []state {
+	role, plain := ir.Role[catalog.Send](call.Library())
+	results := call.Results()
+	if !plain || len(results) == 0 || results[0].Class != digest.Pointer {
+		return []state{paid, unpaid}
+	}
+	refused := paid
+	refused.outcome = Failed
+	paid.facts = paid.facts.withStatus(results[0], role, http.StatusOK)
+	refused.facts = refused.facts.withStatus(results[0], role, http.StatusInternalServerError)
+	return []state{paid, unpaid, refused}
+}
+
+func (fs facts) withStatus(response ir.Instr, role catalog.Send, code int) facts {
+	p := response.Func.Program
+	field := p.Path(ir.Selector{Name: role.Status, Owner: response.Type(), Class: digest.Number}, nil)
+	return fs.put(p, slot{response.Ref, field}, binding{fact: fact{truth: nonzero, text: strconv.Itoa(code)}})
+}
+
+// status adds what a method of a response says of the status that it is known to have.
+func (fs facts) status(e *ir.Edge, role catalog.Status) fact {
+	for _, part := range fs.inside(slotOf(e.Receiver())) {
+		code, known := part.number()
+		switch {
+		case !known || part.path.Name != "":
+		case role.From == 0:
+			return part.fact
+		default:
+			return boolean(role.From <= code && code <= role.To)
+		}
+	}
+	return fact{}
+}
+
+// sendsToStripe reports whether e is a write. One HTTP call may serve many hosts and verbs.
+func (r *runner) sendsToStripe(e *ir.Edge) bool {
+	if ir.IsWrite(e) || !r.writes[e] {
+		return ir.IsWrite(e)
+	}
+	_, ok := r.values.Endpoint(r.frame, e)
+	return ok
+}

@@ -1,0 +1,187 @@
+package value
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// Endpoint returns the Stripe write that a call makes in f, if it makes one. Of
+// several that a raw or plain request may be, it returns one that moves money.
+func (t *Tracer) Endpoint(f *Frame, e *ir.Edge) (found catalog.Write, ok bool) {
+	if write, ok := ir.Role[catalog.Write](e); ok {
+		return write, true
+	}
+	var methods []Text
+	var paths []string
+	if raw, isRaw := ir.Role[catalog.Raw](e); isRaw {
+		methods = t.Texts(f, e.Operand(raw.Method), nil, e.Site)
+		for _, path := range t.Texts(f, e.Operand(raw.Path), nil, e.Site) {
+			paths = append(paths, path.With(catalog.Hole))
+		}
+	} else if request := t.HTTPRequest(f, e); request != nil {
+		methods = request.methods()
+		paths, _ = request.stripePaths()
+	}
+	for _, method := range methods {
+		for _, path := range paths {
+			if write, writes := t.Program.Catalog.Endpoint(method.With(catalog.Hole), path); writes && (!ok || write.Moves) {
+				found, ok = write, true
+			}
+		}
+	}
+	return found, ok
+}
+
+// MaySendToStripe reports whether some call of its function has a Send post to Stripe.
+func (t *Tracer) MaySendToStripe(e *ir.Edge) bool {
+	request := t.HTTPRequest(t.AnyCall(e.Site.Func), e)
+	mayPost := slices.ContainsFunc(request.methods(), func(method Text) bool {
+		return method.Contains(http.MethodPost) || !method.Complete()
+	})
+	if !mayPost {
+		return false
+	}
+	urls := request.urls()
+	return slices.ContainsFunc(urls, func(url Text) bool { return !url.Complete() || url.Contains(catalog.Stripe().Host) }) ||
+		request.namesStripe(urls)
+}
+
+func (r *HTTPRequest) methods() []Text {
+	if len(r.method) == 0 {
+		return []Text{{{Literal: http.MethodPost}}}
+	}
+	var texts []Text
+	for _, method := range r.method {
+		texts = append(texts, r.tracer.Spell(r.tracer.traceAt(method, nil, ByName))...)
+	}
+	return texts
+}
+
+// urls returns what the request's address may read.
+func (r *HTTPRequest) urls() []Text {
+	speller := &addressSpeller{Tracer: r.tracer}
+	urls := speller.all(r.url)
+	bases := speller.all(r.base)
+	if len(bases) == 0 {
+		return urls
+	}
+	var joined []Text
+	for _, url := range urls {
+		if url.Contains("://") {
+			joined = append(joined, url)
+			continue
+		}
+		for _, base := range bases {
+			joined = append(joined, base.join(Text{{Literal: "/"}}).join(url))
+		}
+	}
+	return joined
+}
+
+// stripePaths returns the paths at Stripe that the request may go to, and whether
+// it spells Stripe's own host for one of them.
+func (r *HTTPRequest) stripePaths() (paths []string, direct bool) {
+	urls := r.urls()
+	for _, url := range urls {
+		path, certain, ok := r.tracer.Program.Catalog.Address(url.With(catalog.Hole))
+		if ok && (certain || r.namesStripe([]Text{url})) {
+			paths, direct = append(paths, path), direct || certain
+		}
+	}
+	return paths, direct
+}
+
+// Direct reports whether the request may go to Stripe's own host, and not to one
+// that the configuration gives.
+func (r *HTTPRequest) Direct() bool {
+	_, direct := r.stripePaths()
+	return direct
+}
+
+// namesStripe reports whether the code says that a host which it does not spell is
+// Stripe's: by a header that only Stripe has, or by the name of the setting, field,
+// type or function that the host comes from.
+//
+//	http.PostForm(os.Getenv("STRIPE_API_BASE")+"/v1/transfers", form)
+func (r *HTTPRequest) namesStripe(urls []Text) bool {
+	for _, url := range urls {
+		if len(url) > 0 && url[0].Hole != nil && isOfStripe(url[0]) {
+			return true
+		}
+	}
+	sets := func(header string) bool { return slices.ContainsFunc(r.Header(header, Presence), isShown) }
+	return slices.ContainsFunc(slices.Concat(r.url, r.base), func(at operandAt) bool {
+		return catalog.NamesStripe(at.call.Func.Symbol)
+	}) || sets(catalog.VersionHeader) || sets(catalog.AccountHeader)
+}
+
+func isShown(o Origin) bool { return !o.IsEmpty() && !o.Part.Any(ir.Selector.IsElement) }
+
+func isOfStripe(host Piece) bool {
+	o := host.Hole
+	names := []digest.Symbol{o.Instr.Func.Symbol, o.Instr.Symbol(), digest.Symbol(o.Name())}
+	for part := o.Part; part != nil; part = part.Rest {
+		names = append(names, part.Owner.Member(part.Name))
+	}
+	for _, step := range o.Trail.Steps() {
+		names = append(names, step.Instr.Func.Symbol)
+	}
+	if host.Operand.Valid() {
+		names = append(names, host.Operand.Func.Symbol)
+		for field := host.Operand.Holder(); field.Valid() && field.Op == digest.Field; field = field.Arg(0).Holder() {
+			names = append(names, field.Symbol())
+		}
+	}
+	return slices.ContainsFunc(names, catalog.NamesStripe)
+}
+
+// An addressSpeller spells a URL through the functions that parse, trim and join one.
+type addressSpeller struct {
+	*Tracer
+	calls int
+}
+
+func (s *addressSpeller) all(operands []operandAt) []Text {
+	var texts []Text
+	for _, operand := range operands {
+		for _, text := range s.Spell(withoutZeros(s.traceAt(operand, nil, ByName))) {
+			texts = append(texts, s.filled(text)...)
+		}
+	}
+	return texts
+}
+
+// filled returns a text with what such functions make in place of its holes.
+func (s *addressSpeller) filled(text Text) []Text {
+	texts := []Text{nil}
+	for _, piece := range text {
+		if piece.Hole == nil {
+			texts = concat(texts, []Text{{piece}}, Origin{})
+			continue
+		}
+		o, call := *piece.Hole, piece.Hole.Instr.Library()
+		role, ok := ir.Role[catalog.Respell](call)
+		if s.calls++; s.calls > MaxTextParts {
+			return []Text{unknownText(o)}
+		}
+		if !ok {
+			texts = concat(texts, []Text{{piece}}, o)
+			continue
+		}
+		inputs := call.Inputs()
+		if !role.Joins {
+			inputs = inputs[:1]
+		}
+		for i, input := range inputs {
+			if i > 0 {
+				texts = concat(texts, []Text{{{Literal: "/"}}}, o)
+			}
+			texts = concat(texts, s.all([]operandAt{{o.Context(), input, o.Instr}}), o)
+		}
+	}
+	return texts
+}
