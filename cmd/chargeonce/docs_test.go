@@ -1,8 +1,10 @@
 package main
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -67,6 +69,42 @@ func TestReadmeShowsTheDemosOutput(t *testing.T) {
 	want := blockAfter(t, root+"/README.md", "go run ./cmd/chargeonce -C testdata/demo ./...", "text")
 	if got := string(output(t, root, tool(), "-C", "testdata/demo", "./...")); got != want {
 		t.Errorf("README.md shows\n%s\nbut the output is\n%s", want, got)
+	}
+}
+
+func TestManualShowsTheDemosOutput(t *testing.T) {
+	t.Parallel()
+	for heading, args := range map[string][]string{
+		"## Text":  nil,
+		"## audit": {"audit"},
+		"## why":   {"why", "billing/refunds.go:12"},
+	} {
+		want := blockAfter(t, root+"/docs/command.md", "\n"+heading+"\n", "text")
+		if got := string(output(t, demo, tool(), args...)); !strings.Contains(got, want) {
+			t.Errorf("under %s, the manual shows\n%s\nbut the output is\n%s", heading, want, got)
+		}
+	}
+}
+
+func TestManualsProblemMatcherFindsEachFinding(t *testing.T) {
+	t.Parallel()
+	var file struct {
+		Tasks []struct {
+			ProblemMatcher struct{ Pattern struct{ Regexp string } }
+		}
+	}
+	if err := json.Unmarshal([]byte(blockAfter(t, root+"/docs/command.md", "## In an editor", "json")), &file); err != nil {
+		t.Fatal(err)
+	}
+	matcher := regexp.MustCompile("(?m)" + file.Tasks[0].ProblemMatcher.Pattern.Regexp)
+	got := matcher.FindAllString(string(output(t, demo, tool())), -1)
+	var want []string
+	for _, r := range fromCommand(t, demo) {
+		want = append(want, r.String())
+	}
+	slices.Sort(got)
+	if slices.Sort(want); len(got) == 0 || !slices.Equal(got, want) {
+		t.Errorf("it matches\n%q\nwant\n%q", got, want)
 	}
 }
 

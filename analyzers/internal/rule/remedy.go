@@ -10,7 +10,7 @@ import (
 // tells its flaw. It returns "" for one that is better replaced, such as a read or a map.
 func remedy(m payment.NearMiss) string {
 	for _, r := range []struct{ flaw, advice string }{
-		{"no unique index", "add a unique index on what GUARD is to claim"},
+		{"no unique index", "add a unique index on the columns that tell payments apart, so that GUARD can lose"},
 		{"outcome dropped", "test the outcome of GUARD, and stop if another run has won"},
 		{"wrong way round", "stop on every path on which GUARD is lost or fails"},
 		{"only some of the paths", "put GUARD on every path to the call"},

@@ -118,13 +118,19 @@ func (e Exposure) unguarded(flow *payment.Flow, scope payment.Scope) finding.Fin
 	var wordings []string
 	f.Advice = e.Advice
 	if i := slices.IndexFunc(flow.Misses, func(m payment.NearMiss) bool { return m.Kind&e.Guards != 0 }); i >= 0 {
-		miss, has := DescribeMiss(flow.Misses[i]), ": "+call+" has "+o.key+","+and
+		// Two rules that blame one look-alike on one line must not say the same.
+		sharesLine := func(s payment.Scope) bool { return s.At == scope.At && s.Kind < scope.Kind }
+		subject := call
+		if !o.twice && slices.ContainsFunc(flow.Scopes, sharesLine) {
+			subject += " in a " + scope.Kind.String()
+		}
+		miss, has := DescribeMiss(flow.Misses[i]), ": "+subject+" has "+o.key+","+and
 		gist, _, _ := strings.Cut(miss, ", so ") // the harm says what follows from it
 		wordings = []string{
 			o.harm + has + miss,
 			o.harm + has + gist,
 			o.briefly + has + gist,
-			o.briefly + " at " + call + ": " + gist,
+			o.briefly + " at " + subject + ": " + gist,
 		}
 		f.Advice = cmp.Or(remedy(flow.Misses[i]), e.Advice)
 	}
