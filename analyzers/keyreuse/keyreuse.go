@@ -59,7 +59,7 @@ func explain(call string, reuse payment.Reuse) wording {
 		}
 	case payment.ChangingParams:
 		return wording{
-			message: "Stripe refuses a repeat of " + call + ": the key is the same, but the params hold " + other,
+			message: "Stripe refuses a repeat of " + call + ": its key stays, but its params hold " + other,
 			step:    reuse.Name + " is new on each repeat",
 			advice:  "make that value once for the payment, or leave it out of the params",
 		}

@@ -137,7 +137,8 @@ func (r *request) unseenCaller() (value.Origin, bool) {
 	i := slices.IndexFunc(r.key.origins, func(o value.Origin) bool {
 		_, message := ir.RoleOf[catalog.Message](r.values.Program, o.Instr.Type())
 		_, served := ir.RoleOf[catalog.Served](r.values.Program, o.Instr.Type())
-		return o.Kind == value.Outside && o.Instr.Op == digest.Param && !message && !served
+		fromSender := message || served || o.Instr.Func.Synthetic // a router stands for its library
+		return o.Kind == value.Outside && o.Instr.Op == digest.Param && !fromSender
 	})
 	if i < 0 {
 		return value.Origin{}, false
