@@ -73,6 +73,8 @@ func message(flow *payment.Flow, part payment.Ingredient) string {
 	case !flow.Call.Payment:
 		harm, key = "a repeat of "+flow.Call.Name+" may write twice", "its idempotency key"
 		briefly = harm
+	case part.Copied && part.Remade != nil:
+		harm, briefly = "every replica enqueues the job, and each copy pays", "each replica's job pays"
 	case part.Remade != nil:
 	case flow.Claimed, flow.Repeat.Holds && flow.Key.Unstable():
 		harm = rule.Residue(flow)
@@ -93,6 +95,9 @@ func message(flow *payment.Flow, part payment.Ingredient) string {
 }
 
 func advice(flow *payment.Flow, part payment.Ingredient) string {
+	if part.Copied {
+		return "make the key from " + rule.PaidFor + ", or enqueue the job under a lock or as a unique job"
+	}
 	switch part.Kind {
 	case payment.MapOrder:
 		return "sort the entries before they go into the key"

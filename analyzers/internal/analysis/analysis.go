@@ -7,6 +7,7 @@
 //	scope           what can run this call again?
 //	reach           in which contexts is Stripe reached?
 //	flow            with which trigger, scopes and guards?
+//	job             which jobs does every replica enqueue?
 //	judge           and what does that amount to?
 //
 // docs/architecture.md follows one program through them, and states their bounds.
@@ -16,6 +17,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/callgraph"
@@ -23,6 +25,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/flow"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/guard"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/job"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/judge"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/reach"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/scope"
@@ -114,8 +117,11 @@ func link(ctx context.Context, pkgs []*digest.Package, opts Options) Result {
 		return Result{Flows: stubs}
 	}
 
+	jobs, failed := job.Find(value.NewTracer(p, opts.Schema, solver), writes)
+	values.Jobs = jobs
 	guards := guard.New(values, writes)
 	graph := reach.New(values, guards.Pays)
+	maps.Copy(graph.Failed, failed)
 	judges := judge.New(values, guards, graph)
 	paths := flow.NewWalker(p, graph, guards, scope.NewFinder(values, guards), judges.Inspect).Paths(writes)
 	return Result{

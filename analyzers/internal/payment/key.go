@@ -46,6 +46,7 @@ type Ingredient struct {
 	Hoisted  bool   // it is made once, outside a retry around the call
 	Stored   bool   // it is written to storage before the call
 	ReadBack bool   // it is made and stored only if storage holds no key yet
+	Copied   bool   // it comes with a job of which every replica enqueues its own copy
 	Repair   *finding.Repair
 }
 

@@ -46,6 +46,7 @@ func (j *verdict) ingredient(o value.Origin, key carrier) (payment.Ingredient, b
 		return payment.Ingredient{}, false // it counts declines, after each of which a new key is right
 	}
 	enqueued := slices.ContainsFunc(j.path.Scopes, func(s flow.Scope) bool { return isJobArgument(o, s) })
+	found.Copied = o.Took(value.Enqueued)
 	found.ReadBack = readBack || enqueued
 	found.Stored = found.Remade == nil && kind.Unstable() && (kind == payment.FreshRow || j.stored(o))
 	if len(remaking) == 1 && j.out.Scopes[remaking[0]].SameBody && (kind == payment.Random || kind == payment.Clock) {
@@ -57,6 +58,9 @@ func (j *verdict) ingredient(o value.Origin, key carrier) (payment.Ingredient, b
 // isJobArgument reports whether o is stored with a job as its argument, and so is
 // the same on each of that job's attempts.
 func isJobArgument(o value.Origin, s flow.Scope) bool {
+	if o.Took(value.Enqueued) {
+		return false // each copy of the job has its own
+	}
 	return s.Kind == payment.Consumer && s.Runner != nil && slices.ContainsFunc(o.Trail.Steps(), func(step value.Step) bool {
 		return step.Kind == value.Entered && step.Edge.Runner == s.Runner && isPlain(step)
 	})
@@ -67,6 +71,9 @@ func isJobArgument(o value.Origin, s flow.Scope) bool {
 func (j *verdict) instability(o value.Origin) (payment.IngredientKind, func(flow.Scope) bool) {
 	if o.Mode&value.Recorded != 0 {
 		return j.rerecorded(o)
+	}
+	if o.Kind == value.Ingredient && o.Took(value.Enqueued) {
+		return o.Ingredient, func(s flow.Scope) bool { return s.Kind == payment.Consumer }
 	}
 	// What a closure writes may be written on any call of it.
 	inside := func(s flow.Scope) bool {

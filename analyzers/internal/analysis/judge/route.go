@@ -158,6 +158,8 @@ func (j *verdict) ingredientRoute(o value.Origin, kind payment.IngredientKind) [
 		case s.Instr.Func.Synthetic:
 		case s.Kind == value.Set:
 			note = "set as the idempotency key"
+		case s.Kind == value.Enqueued:
+			note = "every replica's schedule enqueues its own copy of the job"
 		case s.Kind == value.Kept:
 			note = "kept for later"
 		case s.Kind == value.Persisted:

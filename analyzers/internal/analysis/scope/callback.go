@@ -101,11 +101,19 @@ func (x *Finder) runsOnce(f *value.Frame, e *ir.Edge) bool {
 	if role.Unless != "" || role.Scope != payment.Consumer {
 		return x.values.Option(f, e.Runner, role.Unless) == value.Always
 	}
-	return x.worksOnce(e.Func)
+	return x.worksOnce(e.Site, e.Func)
 }
 
 // worksOnce reports whether some code gives a worker work, and always with one attempt.
-func (x *Finder) worksOnce(worker *ir.Func) (once bool) {
+// runner is the call that registers it, or none.
+func (x *Finder) worksOnce(runner ir.Instr, worker *ir.Func) (once bool) {
+	for _, job := range x.values.Jobs {
+		if job.Runs(runner, worker) {
+			if once = job.Once; !once {
+				return false
+			}
+		}
+	}
 	for _, e := range worker.Callers {
 		if role, _ := ir.Role[catalog.Callback](e.Runner); role.Unless != "" {
 			if once = x.runsOnce(x.values.AnyCall(e.Site.Func), e); !once {

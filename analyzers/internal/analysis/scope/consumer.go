@@ -60,7 +60,7 @@ func (x *Finder) mayBeDelivered(o value.Origin) bool {
 	case !o.Opaque():
 		return false
 	case o.Instr.Op == digest.Param:
-		return !isReportOfSending(o.Instr.Func) && !x.worksOnce(o.Instr.Func)
+		return !isReportOfSending(o.Instr.Func) && !x.worksOnce(ir.Instr{}, o.Instr.Func)
 	}
 	return slices.ContainsFunc(o.Instr.Edges(), isCallback) && !x.givenOnce(o)
 }

@@ -19,6 +19,7 @@ func (s *search) selected(v ir.Instr, g goal) bool {
 			s.ingredient(source.Kind, v, g)
 			return true
 		}
+		s.fromJob(v, g)
 		return s.recordedField(v, g)
 	case digest.Element:
 		if holder := v.Holder(); holder.Valid() && !s.program.Owns(holder.Symbol()) && s.namedEntry(v, ir.KeySelector(v.Arg(1)), g) {

@@ -200,6 +200,9 @@ func supplied(e *ir.Edge, q question) (given Origin, elsewhere shared) {
 	if role, _ := ir.Role[catalog.Callback](e.Runner); role.Attempt != 0 && role.Attempt.Index() == q.param {
 		given.Kind, given.Ingredient = Ingredient, payment.Attempt
 	}
+	if role, _ := ir.Role[catalog.Enqueue](e.Runner); role.Func != 0 && q.mode&Deep != 0 && q.param > 0 {
+		return given, shared{kind: enqueued, start: e, param: q.param, want: q.want}
+	}
 	return given, shared{kind: lostValue, want: q.want}
 }
 

@@ -40,6 +40,9 @@ func returnsLike(fn *ir.Func, index int, result ir.Instr) bool {
 func (s *search) libraryResult(e *ir.Edge, result ir.Instr, g goal) {
 	call := e.Site
 	first := result == call || result.Index == 0
+	if first {
+		s.fromJob(call, g)
+	}
 	switch holds, contains := ir.Role[catalog.Holds](e); {
 	case e.Unseen && s.program.Broken(e.Symbol):
 		s.emit(Unknown, call, g)

@@ -60,7 +60,9 @@ func (s *search) writtenByLibrary(e *ir.Edge, w write, behind task) {
 		return
 	case is(decode.Into):
 		s.emit(Outside, e.Site, behind.part(overlap.Rest))
-		s.fed(e, w.through, behind.goal)
+		if !s.decodedFromJob(e, w.through, behind.part(overlap.Rest)) {
+			s.fed(e, w.through, behind.goal)
+		}
 		behind.mode |= filled
 	case is(feed.Into), is(printer.Into),
 		is(catalog.Receiver) && overlap.Rest == nil && !doesIO(e) && catalog.Accumulates(e.Symbol.Name()):

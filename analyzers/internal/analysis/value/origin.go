@@ -154,13 +154,14 @@ const (
 	Omitted                   // not written there, because what would have been is empty
 	Erased                    // overwritten along with the struct around it
 	Persisted                 // written to storage by a statement that also returns it
+	Enqueued                  // stored with a job of which every replica enqueues a copy
 )
 
 // A Trail is a sequence of steps that can be joined to another without a copy.
 type Trail struct {
 	first, second *Trail
 	step          Step
-	has           uint8 // of a joined trail: a bit for each kind of step in it
+	has           uint16 // of a joined trail: a bit for each kind of step in it
 }
 
 func (t *Trail) then(next *Trail) *Trail {
@@ -173,7 +174,7 @@ func (t *Trail) then(next *Trail) *Trail {
 	return &Trail{first: t, second: next, has: t.kinds() | next.kinds()}
 }
 
-func (t *Trail) kinds() uint8 {
+func (t *Trail) kinds() uint16 {
 	if t.first == nil {
 		return 1 << t.step.Kind
 	}

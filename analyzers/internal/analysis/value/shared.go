@@ -25,6 +25,8 @@ type shared struct {
 	fn      *ir.Func      // of passed and sent
 	param   int           // of passed; of sent, the Receive
 	through *ir.Chain     // of passed: the only call that is meant, or nil
+	job     *Job          // of enqueued, unless start is set
+	start   *ir.Edge      // of enqueued: the callback whose parameter is meant
 	want
 }
 
@@ -34,6 +36,7 @@ const (
 	inHolder   sharedKind = iota // what is written to a field or variable
 	passed                       // what callers pass for a parameter
 	sent                         // what is sent to a Receive
+	enqueued                     // what a job is given
 	lostValue                    // a captured variable or context value, of a value whose history is lost
 	lostObject                   // that, or a field: what is written to it in any value of the type
 )
@@ -125,6 +128,8 @@ func (r *reacher) expand(q shared, trail *Trail) {
 	switch q.kind {
 	case inHolder:
 		r.holder(q.holder, q.want, trail)
+	case enqueued:
+		r.enqueued(q, trail)
 	case passed:
 		r.passed(q, trail)
 	case sent:

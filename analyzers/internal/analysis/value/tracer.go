@@ -91,6 +91,7 @@ type Tracer struct {
 	Program *ir.Program
 	Schema  *schema.Schema
 	Solver  *fixpoint.Solver
+	Jobs    []*Job // set before the first Deep search
 
 	summaries *Table[query, *summary]
 	paths     map[*ir.Func]map[*ir.Path]bool // those that each function was asked for
@@ -107,7 +108,8 @@ type Tracer struct {
 	changing map[digest.Symbol]bool       // the fields that are written after construction
 	mutators map[digest.Symbol][]*ir.Edge // the calls on what each field or variable holds
 	withs    map[ir.Selector][]*ir.Edge
-	options  map[string][]*ir.Edge // the calls that may give each option
+	workers  map[digest.Symbol][]*ir.Func // by the type of their arguments
+	options  map[string][]*ir.Edge        // the calls that may give each option
 
 	wirings memo[query, *wiring]
 	folds   memo[digest.Ref, fold]

@@ -4,7 +4,7 @@ package catalog
 func jobs() []Library {
 	// River takes a job's options from the call that inserts it, and from a method of its arguments.
 	inserts := func(job Operand, field string) Enqueue {
-		return Enqueue{Job: job, Field: field, Defaults: "InsertOpts"}
+		return Enqueue{Job: job, Field: field, Defaults: Defaults{"InsertOpts", []Setting{riverOnce(""), riverUnique("")}}}
 	}
 	return []Library{
 		library("AWS Lambda",
@@ -63,7 +63,8 @@ func jobs() []Library {
 			on("Client", "Enqueue", Enqueue{Job: Arg(0)}, External{}),
 			on("Client", "EnqueueContext", Enqueue{Job: Arg(1)}),
 			on("Scheduler", "Register", Enqueue{Job: Arg(1), Periodic: true}, External{}),
-			top("Unique TaskID", Option{UniqueJob}),
+			top("Unique", Option{UniqueJob}),
+			top("TaskID", when(UniqueJob, steady(Arg(0), ""))),
 			top("MaxRetry", when(OneAttempt, equals(Arg(0), "", "0"))),
 		)),
 		library("River",
@@ -75,10 +76,11 @@ func jobs() []Library {
 				on("Job", "Args", JobArgs{}),
 				on("Client", "Insert", inserts(Arg(1), "")),
 				on("Client", "InsertTx", inserts(Arg(2), "")),
-				on("Client", "InsertMany InsertManyFast", inserts(Arg(1), "Args")),
-				on("Client", "InsertManyTx InsertManyFastTx", inserts(Arg(2), "Args")),
-				on("Client", "Insert InsertTx", riverOptions("")...),
-				on("Client", "InsertMany InsertManyFast InsertManyTx InsertManyFastTx", riverOptions("InsertOpts.")...),
+				on("Client", "InsertMany InsertManyFast", inserts(Arg(1), "*.Args")),
+				on("Client", "InsertManyTx InsertManyFastTx", inserts(Arg(2), "*.Args")),
+				on("Client", "Insert InsertTx", riverOnce(""), riverUnique("")),
+				on("Client", "InsertMany InsertManyFast InsertManyTx InsertManyFastTx",
+					riverOnce("*.InsertOpts."), riverUnique("*.InsertOpts.")),
 			),
 			in("github.com/riverqueue/river/rivertype",
 				on("JobRow", "Attempt Errors", attempt()),
@@ -90,11 +92,10 @@ func jobs() []Library {
 	}
 }
 
-// riverOptions reads the InsertOpts that are at a path in the last argument.
-func riverOptions(at string) []Role {
-	return []Role{
-		when(OneAttempt, equals(Last, at+"MaxAttempts", "1")),
-		when(UniqueJob, present(Last, at+"UniqueOpts.ByArgs"), present(Last, at+"UniqueOpts.ByPeriod"),
-			present(Last, at+"UniqueOpts.ByQueue"), present(Last, at+"UniqueOpts.ByState")),
-	}
+// riverOnce and riverUnique read the InsertOpts that are at a path in the last argument.
+func riverOnce(at string) Setting { return when(OneAttempt, equals(Last, at+"MaxAttempts", "1")) }
+
+func riverUnique(at string) Setting {
+	by := func(field string) Condition { return present(Last, at+"UniqueOpts."+field) }
+	return when(UniqueJob, by("ByArgs"), by("ByPeriod"), by("ByQueue"), by("ByState"))
 }

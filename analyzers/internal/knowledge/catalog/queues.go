@@ -15,14 +15,12 @@ type (
 	// Job or, if no such function made it, the name of Job's type.
 	Enqueue struct {
 		Job   Operand // the job, or a list of them
-		Field string  // the field of Job, or of each of its elements, that holds the job
+		Field string  // the part of Job that holds the job, as in a Condition
 
 		Func Operand
 		Args Operand // the first of the arguments that Func gets after its context
 
-		// Defaults names a method of the job's type. What it returns configures
-		// the job as the last argument of this function does.
-		Defaults string
+		Defaults Defaults
 		// Periodic says that the library enqueues the job again and again, on each
 		// replica that makes the call.
 		Periodic bool
@@ -41,6 +39,12 @@ type (
 	// on each attempt of a job, and new for each job that is enqueued.
 	JobID struct{}
 )
+
+// Defaults are the options that a job's type gives itself, by what its Method returns.
+type Defaults struct {
+	Method   string
+	Settings []Setting
+}
 
 // Recorded marks a function whose result a workflow engine keeps in the run's
 // history, and gives back when the run is replayed. Redelivery therefore does not

@@ -1,0 +1,17 @@
+// A usage record that is set with no timestamp is set at the time of each repeat.
+// expect: warning missingkey, warning consumerclaim
+package setwithouttime
+
+import (
+	"context"
+
+	"github.com/hibiken/asynq"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/usagerecord"
+)
+
+func Handle(_ context.Context, t *asynq.Task) error {
+	id := string(t.Payload())
+	_, err := usagerecord.New(&stripe.UsageRecordParams{SubscriptionItem: &id, Action: stripe.String("set")})
+	return err
+}
