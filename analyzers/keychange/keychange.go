@@ -37,11 +37,11 @@ func judge(c *compare.Comparison) []compare.Verdict {
 	}
 	var verdicts []compare.Verdict
 	for _, m := range c.Matches {
-		if !m.KeyChanged() {
+		if m.KeyChange() == compare.SameKey {
 			continue
 		}
 		resender := m.New
-		if m.Old.Claimed && m.New.Claimed {
+		if m.Old.Claimed && m.New.Claimed && !m.ClaimChanged() {
 			resender = unclaimed[keyOf(m.Old)]
 		}
 		verdicts = append(verdicts, verdict(c, m, resender))
@@ -53,24 +53,32 @@ func judge(c *compare.Comparison) []compare.Verdict {
 // sending a payment again, or nil.
 func verdict(c *compare.Comparison, m compare.Match, resender *payment.Flow) compare.Verdict {
 	flow := m.New
+	says := func(text string) string { return rule.Fit(flow.Trigger.Name+text, "this flow"+text) }
 	f := finding.Finding{
 		Severity: finding.Warning,
 		Position: c.Causes.Key(m.Old, flow),
-		Message:  flow.Trigger.Name + " has a new key formula; its claim stops a resend, but not one by hand",
+		Message:  says(" has a new key formula: its claim stops a resend, but not one by hand"),
 		Details: []finding.Detail{
 			{Label: "trigger", Text: flow.Trigger.Name, Position: flow.Trigger.Position},
 			{Label: "key", Text: compare.KeyShift(m)},
 		},
-		Advice: "check that the claim's own value is unchanged, and that no payment is pending at the deploy",
+		Advice: "check that no payment is pending at the deploy",
 		Trace:  flow.Route,
 	}
 	if resender != nil {
-		f.Message = flow.Trigger.Name + " has a new key formula, so a payment in flight during the deploy is sent under two keys"
+		f.Message = says(" has a new key formula: a payment in flight during the deploy is sent under two keys")
 		f.Advice = "keep the old formula for payments that have begun, as by storing each key with its payment"
-		f.Details = append(f.Details, finding.Detail{
-			Label: "claim", Text: "none stops " + resender.Trigger.Name + " from sending it again",
-		})
-		if flow.Call.Caveat == "" {
+		claim := "none stops " + resender.Trigger.Name + " from sending it again"
+		if m.ClaimChanged() {
+			claim = "it is taken on a new value too, so the rows that are there stop nothing"
+			f.Advice = "keep the value that the claim is taken on, or migrate its rows in the same deploy"
+		}
+		f.Details = append(f.Details, finding.Detail{Label: "claim", Text: claim})
+		switch {
+		case m.KeyChange() == compare.ExtraKey:
+			f.Message = says(" has a second key formula: a payment in flight that moves to it is sent under two keys")
+			f.Advice = "check that a payment which has begun keeps its formula"
+		case flow.Call.Caveat == "":
 			f.Severity = finding.Error
 		}
 	}

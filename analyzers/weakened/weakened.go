@@ -38,7 +38,7 @@ func weaker(c *compare.Comparison, m compare.Match, loss *compare.Loss) compare.
 	f := finding.Finding{
 		Severity: finding.Error,
 		Position: loss.At,
-		Message:  flow.Trigger.Name + " " + harm(loss) + ": " + loss.Reason,
+		Message:  message(flow.Trigger.Name, loss),
 		Details:  []finding.Detail{{Label: "trigger", Text: flow.Trigger.Name, Position: flow.Trigger.Position}},
 		Advice:   "restore what held, or accept the risk with an ignore directive that gives the reason",
 		Trace:    flow.Route,
@@ -56,11 +56,20 @@ func weaker(c *compare.Comparison, m compare.Match, loss *compare.Loss) compare.
 	if len(loss.Defences) == 0 && loss.Before != "" {
 		f.Details = append(f.Details, finding.Detail{Label: "had", Text: loss.Before})
 	}
-	if loss.Now != "" && loss.Now != loss.Reason {
-		f.Details = append(f.Details, finding.Detail{Label: "now", Text: loss.Now})
+	if !strings.HasSuffix(f.Message, loss.Reason) {
+		f.Details = append(f.Details, finding.Detail{Label: "now", Text: loss.Reason})
 	}
 	f.Details = append(f.Details, finding.Detail{Label: "risk", Text: risk(loss)})
 	return compare.Verdict{Finding: f, Flow: flow}
+}
+
+// message leaves out first the reason's consequence, and then the trigger's name,
+// if there is no room for them. The details have both.
+func message(trigger string, loss *compare.Loss) string {
+	cause, _, _ := strings.Cut(loss.Reason, ", so ")
+	brief, _, _ := strings.Cut(cause, ", ")
+	what := " " + harm(loss) + ": "
+	return rule.Fit(trigger+what+loss.Reason, trigger+what+cause, trigger+what+brief, "this flow"+what+cause)
 }
 
 func harm(loss *compare.Loss) string {
@@ -71,7 +80,7 @@ func harm(loss *compare.Loss) string {
 	last := len(loss.Against) - 1
 	switch last {
 	case -1:
-		return "is left with a claim only on what its sender sends"
+		return "no longer holds if it is sent again under a new ID"
 	case 0:
 		return verb + " against a " + loss.Against[0]
 	}
@@ -81,7 +90,7 @@ func harm(loss *compare.Loss) string {
 // risk tells how the likeliest of the losses makes a customer pay twice.
 func risk(loss *compare.Loss) string {
 	if len(loss.Against) == 0 {
-		return "the same payment, sent under another Idempotency-Key or message ID, is paid again"
+		return "its only claim is on what the sender sends, so another Idempotency-Key or message ID pays again"
 	}
 	return map[string]string{
 		"repeat": "if the call times out and the code runs again, it pays again",

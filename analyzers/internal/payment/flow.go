@@ -143,6 +143,8 @@ type Defence struct {
 	Evidence Evidence
 	Summary  string  // as in "claim: payments(reference)", "lease" or "age limit 23 h"
 	On       Subject // of a claim
+	// TakenOn holds the constants around a claim's values, as in "order:{}", if it has any.
+	TakenOn []string
 }
 
 // A DefenceKind says what a Defence holds against.

@@ -9,9 +9,9 @@ import (
 // A Key is what a call sends as its idempotency key.
 type Key struct {
 	Text string // a sketch of the formula for people, as in "order:{orders.id}"
-	// Formula is Text with the constants and the kinds of source but no name that
-	// the user's Go code chose, so that it changes only when the key's value may.
-	Formula string
+	// Formula spells Patterns. Keys with one Formula are the same, but others may be too.
+	Formula  string
+	Patterns []Pattern // one for each text that it may be
 	// Places holds the lines that make the key: where it is set, where each part
 	// is joined or read, and the calls that hand it on.
 	Places []finding.Position

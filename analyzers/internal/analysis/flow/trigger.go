@@ -80,7 +80,7 @@ func (t Trigger) served(p Path) Trigger {
 	fn := p.Frame.Func
 	route := fn.Route
 	if route == nil {
-		if e := p.Frame.Edge; e == nil || e.Via.Valid() || t.Func.Synthetic {
+		if e := p.Frame.Edge; e == nil || e.Via.Valid() || e.Site.Func.Synthetic || t.Func.Synthetic {
 			t.Func = fn
 		}
 		return t

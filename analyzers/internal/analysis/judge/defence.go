@@ -121,6 +121,7 @@ func (j *verdict) heldGuards() []held {
 		switch worth.Grade {
 		case guard.Claim:
 			h.Kind, h.Summary = payment.ClaimDefence, "claim: "+e.Action.Subject()
+			h.TakenOn = sketcher{j.values}.affixes(j.guards.TakenOn(e))
 			j.claims = append(j.claims, e)
 		case guard.Lock:
 			h.Kind, h.Summary = payment.LockDefence, "lock"
@@ -178,13 +179,15 @@ func (j *verdict) uncommitted(write value.Location) bool {
 func (j *verdict) heldLimits() []held {
 	var all []held
 	for _, limit := range j.path.Limits {
-		if limit.Age > j.request.KeyLife {
-			continue
-		}
 		h := held{at: limit.Location}
 		h.Guard = payment.Guard{Site: limit.Instr.Site(), Name: "a test of its age"}
 		if limit.Action != nil {
 			h.Guard = j.guard(limit.Location, limit.Action)
+		}
+		if limit.Age > j.request.KeyLife {
+			age := guard.SpellDuration(limit.Age)
+			j.miss(h.Guard, payment.Claim, "lets work through for "+age+", by when Stripe has forgotten the key")
+			continue
 		}
 		h.Kind, h.Summary = payment.AgeLimit, "age limit "+guard.SpellDuration(limit.Age)
 		all = append(all, h)

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,16 +9,23 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
+// A sketcher describes texts.
+type sketcher struct{ values *value.Tracer }
+
 // sketchKey writes the key's formula twice: for people, with the names of the code,
-// and for comparison with another revision, with no name that a refactoring changes.
+// and for comparison with another revision.
 func (r *request) sketchKey() {
+	s := sketcher{r.values}
 	var texts, formulas []string
-	for _, text := range r.texts {
-		texts = append(texts, text.Render(func(gap value.Piece) string { return "{" + r.label(gap) + "}" }))
-		formulas = append(formulas, text.Render(func(gap value.Piece) string { return "{" + r.source(*gap.Hole) + "}" }))
+	for _, text := range withoutStrays(r.texts) {
+		pattern := s.pattern(text)
+		r.sketch.Patterns = append(r.sketch.Patterns, pattern)
+		texts = append(texts, text.Render(func(gap value.Piece) string { return "{" + s.label(gap) + "}" }))
+		formulas = append(formulas, spellPattern(pattern))
 	}
 	slices.Sort(texts)
 	slices.Sort(formulas)
@@ -39,39 +45,79 @@ func (r *request) sketchKey() {
 	r.sketch.Recalled = recalled
 }
 
+// constants returns the skeletons of some texts, sorted.
+func (s sketcher) constants(texts []value.Text, depth int) []string {
+	var all []string
+	for _, text := range withoutStrays(texts) {
+		all = append(all, s.skeleton(text, depth))
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// affixes is constants for the texts that put constants around a value.
+func (s sketcher) affixes(texts []value.Text) []string {
+	return s.constants(slices.DeleteFunc(texts, func(text value.Text) bool { return len(text) < 2 }), 0)
+}
+
+// withoutStrays leaves out the texts that are there only because the search cannot
+// rule them out: a library may have filled the struct that a value is kept in, and
+// a request may have come with the header that a middleware sets.
+func withoutStrays(texts []value.Text) []value.Text {
+	stray := func(gap value.Piece) bool {
+		o := gap.Hole
+		if o == nil || o.Part == nil || o.Column != nil {
+			return false
+		}
+		return o.Part.Last().Kind != ir.ByField || o.Kind == value.Outside && o.Instr.Library() != nil
+	}
+	kept := slices.DeleteFunc(slices.Clone(texts), func(text value.Text) bool { return slices.ContainsFunc(text, stray) })
+	if len(kept) == 0 {
+		return texts
+	}
+	return kept
+}
+
 func (r *request) addPlace(in ir.Instr) {
 	if at := in.Position(); in.Op != digest.Const && !in.Func.Synthetic && !slices.Contains(r.sketch.Places, at) {
 		r.sketch.Places = append(r.sketch.Places, at)
 	}
 }
 
-// parts returns what a hole is made of.
-func (r *request) parts(o value.Origin) []value.Origin {
-	if o.Kind != value.Made {
-		return []value.Origin{o}
+// label names a hole by its column, or as the code spells it.
+func (s sketcher) label(gap value.Piece) string {
+	o, parts := *gap.Hole, s.parts(*gap.Hole)
+	name := ""
+	switch call := o.Instr.Library(); {
+	case reshapes(o) && len(parts) > 0:
+		var names []string
+		for _, part := range parts {
+			names = append(names, originLabel(part, ir.Instr{}))
+		}
+		slices.Sort(names)
+		name = call.Symbol.Name() + "(" + strings.Join(slices.Compact(names), ", ") + ")"
+	case len(parts) == 1:
+		name = originLabel(parts[0], gap.Operand)
+	default:
+		name = originLabel(o, gap.Operand)
 	}
-	return slices.DeleteFunc(r.values.Trace(o.Context(), o.Instr, nil, o.Instr, value.Deep), func(part value.Origin) bool {
-		return part.Kind == value.Made || part.Kind == value.Item || part.IsEmpty()
-	})
+	return strings.TrimSpace(gap.Verb + " " + name)
 }
 
-// label names a hole by its column, or as the code spells it.
-func (r *request) label(gap value.Piece) string {
-	o := *gap.Hole
-	if parts := r.parts(o); len(parts) == 1 && (parts[0].Column != nil || parts[0].Entry() != "") {
-		if parts[0].Column != nil {
-			return parts[0].Column.String()
-		}
-		return parts[0].Entry()
-	}
+// originLabel names a value that the code refers to by operand, which may be none.
+func originLabel(o value.Origin, operand ir.Instr) string {
 	name := o.Name()
 	switch last := o.Part.Last(); {
+	case o.Column != nil:
+		return name
+	case entryOf(o) != "":
+		return entryOf(o)
 	case o.Instr.Op == digest.Param:
 		name = o.Part.Spell(name)
 	case o.Part != nil && last.Kind == ir.ByField:
 		name = last.Name
 	}
-	return cmp.Or(expression(gap.Operand), name, "…")
+	return cmp.Or(expression(operand), name, "…")
 }
 
 // expression spells v as the code may, if it is a variable, a field or a method's
@@ -93,47 +139,66 @@ func expression(v ir.Instr) string {
 	return v.Variable()
 }
 
-// source names a hole by where its value comes from, and by the library function
-// that reshapes it, unless that only writes it as text.
-func (r *request) source(o value.Origin) string {
-	var names []string
-	for _, part := range r.parts(o) {
-		if part.Kind != value.Literal {
-			names = append(names, sourceName(part))
+func (s sketcher) pattern(text value.Text) payment.Pattern {
+	pattern := payment.Pattern{Skeleton: s.skeleton(text, maxNesting)}
+	for _, gap := range text {
+		if gap.Hole == nil {
+			continue
 		}
-	}
-	slices.Sort(names)
-	sources := strings.Join(slices.Compact(names), ",")
-	call := o.Instr.Library()
-	if o.Kind != value.Made || call == nil || catalog.Stringifies(call.Symbol) {
-		return sources
-	}
-	for _, arg := range call.Arguments() {
-		if arg.Op == digest.Const {
-			sources += "," + strconv.Quote(arg.Text())
-		}
-	}
-	return ir.Spell(call.Symbol) + "(" + sources + ")"
-}
-
-func sourceName(o value.Origin) string {
-	p, last := o.Instr.Func.Program, o.Part.Last()
-	switch {
-	case o.Column != nil || o.Entry() != "":
-		return o.Name()
-	case o.Kind == value.Counter:
-		return "counter"
-	case o.Part != nil && last.Kind == ir.ByField:
-		if record := p.Record(last.Owner); record != nil {
-			for _, field := range record.Fields {
-				if name, _, _ := strings.Cut(reflect.StructTag(field.Tag).Get("json"), ","); field.Name == last.Name && name != "" {
-					return name
-				}
+		var sources []payment.Source
+		for _, part := range s.parts(*gap.Hole) {
+			if source := s.source(part); !slices.ContainsFunc(sources, func(old payment.Source) bool { return old[0] == source[0] }) {
+				sources = append(sources, source)
 			}
 		}
-		return last.Name
-	case o.Instr.Op == digest.Param, p.Owns(o.Instr.Symbol()), o.Instr.Library() == nil:
-		return "input"
+		pattern.Holes = append(pattern.Holes, sources)
+		pattern.Loose = pattern.Loose || isLooselyJoined(*gap.Hole)
 	}
-	return o.Name()
+	return pattern
+}
+
+// isLooselyJoined reports whether a hole joins texts, in an order that could not be spelled.
+func isLooselyJoined(o value.Origin) bool {
+	if call := o.Instr.Library(); call != nil {
+		return catalog.JoinsList(call.Symbol) || catalog.ReadsBuffer(call.Symbol)
+	}
+	return o.Instr.Is("+") && o.Instr.Class == digest.Text
+}
+
+// maxNesting is how many functions deep a skeleton shows constants. Below that, a
+// change of a constant goes unseen, but not one of a source.
+const maxNesting = 3
+
+// skeleton returns a text's constants, and those within the calls that reshape its values.
+func (s sketcher) skeleton(text value.Text, depth int) string {
+	return text.Render(func(gap value.Piece) string {
+		o := *gap.Hole
+		if !reshapes(o) || depth == 0 {
+			return "{" + gap.Verb + "}"
+		}
+		call := o.Instr.Library()
+		var args []string
+		add := func(texts []value.Text) { args = append(args, strings.Join(s.constants(texts, depth-1), "|")) }
+		if call.Receiver().Valid() && catalog.Accumulates(call.Symbol.Name()) {
+			add(s.values.Written(o))
+		}
+		for _, input := range call.Inputs() {
+			add(s.values.Texts(o.Context(), input, nil, o.Instr))
+			if input.Has(digest.Partial) {
+				args[len(args)-1] += "[:" + strconv.Itoa(int(input.Index)) + "]"
+			}
+		}
+		return gap.Verb + ir.Spell(call.Symbol) + "(" + strings.Join(args, ",") + ")"
+	})
+}
+
+func spellPattern(p payment.Pattern) string {
+	var names []string
+	for _, source := range slices.Concat(p.Holes...) {
+		names = append(names, source[0])
+	}
+	if len(names) == 0 {
+		return p.Skeleton
+	}
+	return p.Skeleton + " of " + strings.Join(names, ", ")
 }

@@ -18,6 +18,7 @@ type Piece struct {
 	Literal string
 	Hole    *Origin
 	Operand ir.Instr // the hole as the formula has it, if it is part of one
+	Verb    string   // the format that writes the hole, as in "%08d", unless it is a plain one
 }
 
 // The bounds of a text. What lies beyond them is a hole whose origin is Unknown.
@@ -76,43 +77,87 @@ func (s *speller) spell(o Origin) []Text {
 	s.open = append(s.open, in)
 	defer func() { s.open = s.open[:len(s.open)-1] }()
 
-	texts := []Text{nil}
-	add := func(more []Text) { texts = concat(texts, more, o) }
-	operand := func(v ir.Instr) []Text {
-		s.parts++
-		found := s.all(withoutZeros(s.tracer.Trace(o.Context(), v, nil, in, ByName)))
-		for _, text := range found {
-			if len(text) == 1 && text[0].Hole != nil {
-				text[0].Operand = v
-			}
-		}
-		if len(found) == 0 {
-			return hole
-		}
-		return found
-	}
+	var texts []Text
 	call := in.Library()
-	role, prints := ir.Role[catalog.Print](call)
-	switch format := formatOf(call, role); {
+	switch role, prints := ir.Role[catalog.Print](call); {
 	case in.Is("+") && in.Class == digest.Text:
-		add(operand(in.Arg(0)))
-		add(operand(in.Arg(1)))
-	case prints && format.Valid():
-		args := call.From(role.Format)[1:]
-		for i, literal := range verb.Split(format.Text(), -1) {
-			if i > 0 && i <= len(args) {
-				add(operand(args[i-1]))
-			}
-			add([]Text{{{Literal: literal}}})
-		}
-	case prints && role.Format == 0 && in.Class == digest.Text:
-		for _, arg := range call.Arguments() {
-			add(operand(arg))
-		}
-	case call != nil && in.Class == digest.Text && len(call.Arguments()) == 1 && call.Arguments()[0].Class == digest.Text:
-		return operand(call.Arguments()[0]) // trimmed, rebound or in another case: much the same text
-	default:
+		texts = concat(s.operand(o, in.Arg(0)), s.operand(o, in.Arg(1)), o)
+	case call == nil:
+	case prints && (role.Format != 0 || in.Class == digest.Text):
+		texts = s.printed(o, call, role)
+	case catalog.JoinsList(call.Symbol):
+		texts = s.joined(o, call)
+	case catalog.ReadsBuffer(call.Symbol):
+		texts = s.written(o)
+	case in.Class == digest.Text && len(call.Inputs()) == 1 && call.Inputs()[0].Class == digest.Text:
+		// Trimmed, escaped or in another case, it is much the same text.
+		texts = recased(s.operand(o, call.Inputs()[0]), catalog.Recasing(call.Symbol))
+	}
+	if texts == nil {
 		return hole
+	}
+	return texts
+}
+
+// operand spells a value that o is made from.
+func (s *speller) operand(o Origin, v ir.Instr) []Text { return s.operandAt(o, v, o.Instr) }
+
+func (s *speller) operandAt(o Origin, v, at ir.Instr) []Text {
+	s.parts++
+	found := s.all(withoutZeros(s.tracer.Trace(o.Context(), v, nil, at, ByName)))
+	for _, text := range found {
+		if len(text) == 1 && text[0].Hole != nil {
+			text[0].Operand = v
+		}
+	}
+	if len(found) == 0 {
+		return []Text{{{Hole: &o}}}
+	}
+	return found
+}
+
+// printed spells what a function of fmt writes, or returns nil if its format is no constant.
+func (s *speller) printed(o Origin, call *ir.Edge, role catalog.Print) []Text {
+	texts := []Text{nil}
+	if role.Format == 0 {
+		for _, arg := range call.Arguments() {
+			if role.Into == 0 || arg != call.Operand(role.Into) {
+				texts = concat(texts, s.operand(o, arg), o)
+			}
+		}
+		return texts
+	}
+	format := formatOf(call, role)
+	if !format.Valid() {
+		return nil
+	}
+	args, verbs := call.From(role.Format)[1:], verb.FindAllString(format.Text(), -1)
+	for i, literal := range verb.Split(format.Text(), -1) {
+		if i > 0 && i <= len(args) {
+			texts = concat(texts, withVerb(s.operand(o, args[i-1]), verbs[i-1]), o)
+		}
+		texts = concat(texts, []Text{{{Literal: literal}}}, o)
+	}
+	return texts
+}
+
+func withVerb(texts []Text, verb string) []Text {
+	for _, text := range texts {
+		if plain := verb == "%s" || verb == "%v" || verb == "%d"; !plain && len(text) == 1 && text[0].Hole != nil {
+			text[0].Verb = verb
+		}
+	}
+	return texts
+}
+
+// recased changes the case of the constants. That of a hole is not known.
+func recased(texts []Text, recase func(string) string) []Text {
+	for _, text := range texts {
+		for i := range text {
+			if recase != nil {
+				text[i].Literal = recase(text[i].Literal)
+			}
+		}
 	}
 	return texts
 }

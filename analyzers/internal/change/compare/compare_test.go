@@ -29,7 +29,7 @@ func flows(root string, specs ...string) []*payment.Flow {
 			Trigger: payment.Trigger{Kind: payment.Route, Name: address, Address: address, Func: "p:" + address},
 			Call:    payment.Call{Site: payment.Site{Position: call}, Name: "New", Endpoint: "charge", Payment: true},
 			Route:   []finding.Step{{Position: finding.Position{File: handler, Line: way}}, {Position: call}},
-			Key:     payment.Key{Text: key, Formula: key},
+			Key:     payment.Key{Text: key, Formula: key, Patterns: []payment.Pattern{{Skeleton: key}}},
 			Ways:    ways,
 		}
 		if key == "-" {
@@ -101,7 +101,7 @@ func TestChanges(t *testing.T) {
 				if loss := c.Loss(m); loss != nil {
 					got = append(got, fmt.Sprint(m.New.Trigger.Name, " ", loss.Against, map[bool]string{true: "?"}[loss.Unknown]))
 				}
-				if m.KeyChanged() {
+				if m.KeyChange() != SameKey {
 					got = append(got, m.New.Trigger.Name+" key")
 				}
 			}

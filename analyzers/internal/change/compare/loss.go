@@ -83,6 +83,9 @@ func (c *Comparison) Loss(m Match) *Loss {
 		return nil
 	}
 	loss := &Loss{Unknown: true, Defences: missing(m.Old.Defences, m.New.Defences)}
+	if m.callerChanged() && len(loss.Defences) == 0 {
+		return nil
+	}
 	for _, q := range questions() {
 		if lost&q.bit == 0 {
 			continue
@@ -128,74 +131,27 @@ func unknowns(flow *payment.Flow) int {
 	return n
 }
 
-// missing returns the defences of one list that the other lacks. They are compared
-// by kind and table, which no renaming of Go code changes.
+// missing returns the defences of one list that the other lacks. Those on one table
+// pair off first, and then those whose table is not known on both sides.
 func missing(from, in []payment.Defence) []payment.Defence {
-	rest := slices.Clone(in)
-	var gone []payment.Defence
-	for _, d := range from {
-		i := slices.IndexFunc(rest, func(e payment.Defence) bool { return e.Kind == d.Kind && e.Table == d.Table && e.On == d.On })
-		if i < 0 {
-			gone = append(gone, d)
-		} else {
-			rest = slices.Delete(rest, i, i+1)
-		}
+	gone, rest := slices.Clone(from), slices.Clone(in)
+	for _, same := range []func(a, b payment.Defence) bool{sameDefence, mayBeSameDefence} {
+		gone = slices.DeleteFunc(gone, func(d payment.Defence) bool {
+			i := slices.IndexFunc(rest, func(e payment.Defence) bool { return same(d, e) })
+			if i >= 0 {
+				rest = slices.Delete(rest, i, i+1)
+			}
+			return i >= 0
+		})
 	}
 	return gone
 }
 
-// reason picks the most telling of the differences between two flows.
-func reason(m Match, loss *Loss, keySuffers bool) string {
-	isNew := func(miss payment.NearMiss) bool {
-		return !slices.ContainsFunc(m.Old.Misses, func(old payment.NearMiss) bool { return old.Why == miss.Why })
-	}
-	miss := slices.IndexFunc(m.New.Misses, isNew)
-	switch {
-	case keySuffers && (miss < 0 || !changedOnlyInStore(m.New)):
-		return keyFault(m.New.Key)
-	case m.Kind == AnotherWay && len(loss.Defences) > 0:
-		return "a new way to " + m.New.Call.Name + " bypasses its " + label(loss.Defences[0])
-	case miss >= 0:
-		return cmp.Or(m.New.Misses[miss].Query, m.New.Misses[miss].Name) + " " + m.New.Misses[miss].Why
-	case loss.Unknown || len(loss.Defences) == 0:
-		return cmp.Or(loss.Now, "a part of it cannot be followed")
-	}
-	gone := loss.Defences[0]
-	for _, d := range missing(m.New.Defences, m.Old.Defences) {
-		if d.Kind == payment.LeaseDefence && gone.Kind == payment.ClaimDefence {
-			return "its " + label(gone) + " is now a lease, which a later run can win"
-		}
-	}
-	return "its " + label(gone) + " is gone"
+// sameDefence goes by kind and table, which no renaming of Go code changes.
+func sameDefence(a, b payment.Defence) bool {
+	return a.Kind == b.Kind && a.On == b.On && a.Table == b.Table
 }
 
-func keyFault(key payment.Key) string {
-	if key.Missing != nil {
-		return "it has no idempotency key now"
-	}
-	for _, part := range key.Ingredients {
-		if part.Kind.Unstable() {
-			return "its key now comes from " + part.Name
-		}
-	}
-	return "its key can no longer be followed"
-}
-
-// label names a defence after "its", as in "claim on payments".
-func label(d payment.Defence) string {
-	if d.Table == "" {
-		return d.Kind.String()
-	}
-	return d.Kind.String() + " on " + d.Table
-}
-
-// KeyChanged reports whether a payment in flight would be sent under another key
-// after the change than before it.
-func (m Match) KeyChanged() bool {
-	if m.Kind != Continued || !m.Old.Call.Payment || !m.New.Call.Payment {
-		return false
-	}
-	old, current := m.Old.Key, m.New.Key
-	recalled := old.Recalled && current.Recalled
-	return old.Stable() && current.Stable() && old.Formula != current.Formula && !recalled
+func mayBeSameDefence(a, b payment.Defence) bool {
+	return a.Kind == b.Kind && a.On == b.On && (a.Table == "" || b.Table == "")
 }

@@ -96,7 +96,7 @@ func (c *Comparison) difference(matches []Match) Difference {
 			add(answerChanges(m), finding.Position{})
 			add(defenceChanges(m), finding.Position{})
 		}
-		if m.KeyChanged() {
+		if m.KeyChange() != SameKey {
 			add("key: "+KeyShift(m), c.Causes.Key(m.Old, m.New))
 		}
 	}
@@ -129,14 +129,6 @@ func (c *Comparison) NewCall(flow *payment.Flow) finding.Position {
 		}
 	}
 	return finding.Position{}
-}
-
-// KeyShift shows how a key has changed.
-func KeyShift(m Match) string {
-	if m.Old.Key.Text == m.New.Key.Text {
-		return m.Old.Key.Formula + " -> " + m.New.Key.Formula
-	}
-	return m.Old.Key.Text + " -> " + m.New.Key.Text
 }
 
 func countWays(matches []Match) (before, now int) {
