@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
@@ -34,7 +35,7 @@ func answered(e *ir.Edge, before, after facts) facts {
 		if f := before.of(arg); f.verdict != undecided { // a scanner that the catalog lacks
 			return after.set(call, f.read(catalog.OneRow, digest.Error))
 		} else if arg.Unboxed().Class == digest.Error || arg.Class == digest.Slice && len(e.Site.Args) == 1 {
-			errs = append(errs, f)
+			errs = append(errs, cmp.Or(f, before.of(arg.Unboxed())))
 		}
 		named = named || arg.Op == digest.Const && arg.Class == digest.Text
 	}

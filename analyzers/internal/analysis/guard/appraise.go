@@ -72,8 +72,8 @@ func (s *Simulator) appraise(f *value.Frame, e Event, call ir.Instr) Worth {
 	case w.Grade != Claim:
 	case deleted && a.Kind&payment.Lock != 0:
 		w.Grade, w.Flaw = Lock, "is deleted when the work ends, which makes it a lock"
-	case slices.ContainsFunc(next, func(c Continuation) bool { return c.Outcome == Failed && c.Released && !c.Guessed }):
-		w.Grade, w.Flaw = Lease, "is released after an error that may be a timeout, so a repeat wins it again"
+	case releasesOnFailure(next):
+		w.Grade, w.Flaw = Lease, releasedOnFailure
 	default:
 		s.weighLife(e, call, &w)
 	}

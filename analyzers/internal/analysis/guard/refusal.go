@@ -25,8 +25,8 @@ func (f fact) wraps(sentinel string) bool {
 	return slices.Contains(strings.Fields(f.text), sentinel)
 }
 
-// testsRefusal reports whether a comparison of a part of Stripe's error is equal
-// only for a definite refusal, or unequal only for one.
+// testsRefusal returns whether a comparison of a part of Stripe's error finds it equal,
+// if the comparison is one that tells a definite refusal from an error of that kind.
 func testsRefusal(test ir.Instr) (equal, ok bool) {
 	if !test.Is("==", "!=") || test.Arg(1).Op != digest.Const {
 		return false, false
@@ -37,6 +37,9 @@ func testsRefusal(test ir.Instr) (equal, ok bool) {
 	}
 	if field.Symbol().Name() == catalog.DeclineField {
 		return test.Arg(1).IsZero(), true
+	}
+	if test.Arg(1).Text() == catalog.ServerError {
+		return true, true
 	}
 	return false, catalog.IsRefusal(test.Arg(1).Text())
 }

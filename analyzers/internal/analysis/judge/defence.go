@@ -100,6 +100,9 @@ func (j *verdict) heldGuards() []held {
 		if e.Kind != guard.Won {
 			continue
 		}
+		for f := e.Frame; f.Parent != nil && f.Depth > j.path.Trigger.Frame.Depth; f = f.Parent {
+			e.Worth = j.guards.WorthAbove(e, f.Parent, f.Edge.Site)
+		}
 		worth := e.Worth
 		g := j.guard(e.Location, e.Action)
 		if flaw := transactionFlaw(e); flaw != "" && worth.Grade != guard.Void {

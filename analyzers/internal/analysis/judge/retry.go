@@ -81,7 +81,23 @@ func (j *verdict) differs(s flow.Scope, o value.Origin) bool {
 		}
 		arg := step.Edge.Passes(step.Param)
 		i := slices.Index(second.Args, arg.Ref)
-		return i >= 0 && i < len(s.First.Args) && !arg.Equal(s.First.Arg(i))
+		if i < 0 || i >= len(s.First.Args) {
+			return false
+		}
+		return !arg.Equal(s.First.Arg(i)) || j.setBetween(s, s.First.Arg(i), arg, step.Part)
+	})
+}
+
+// setBetween reports whether a part of a variable that both calls are given is set
+// between them, as in
+//
+//	debit.Card = backup
+func (j *verdict) setBetween(s flow.Scope, first, second ir.Instr, part *ir.Path) bool {
+	before := j.values.Trace(s.Frame, first, part, s.First, value.Deep)
+	return slices.ContainsFunc(j.values.Trace(s.Frame, second, part, j.path.CallIn(s.Frame), value.Deep), func(o value.Origin) bool {
+		return o.Kind != value.Unknown && !o.IsEmpty() && o.Anchor() != s.First && !slices.ContainsFunc(before, func(old value.Origin) bool {
+			return old.Instr == o.Instr && old.Part == o.Part && old.Column == o.Column
+		})
 	})
 }
 

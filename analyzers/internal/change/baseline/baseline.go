@@ -28,7 +28,7 @@ type Entry struct {
 	ID       string
 	Ways     int
 	Trigger  string
-	Subject  string // for people; from version 2 on it is never compared
+	Subject  string // for people; it is compared only in version 1
 	Line     int    // in the file it was read from, or zero
 }
 
@@ -73,28 +73,11 @@ func (b Baseline) Compare(hazards []hazard.Hazard) (owed []int, stale []Entry) {
 	}
 	units, unitOf := withoutFlows(hazards)
 	owedByUnit, stale := b.compare(units)
-	keyless := b.keylessCalls()
+	stale = b.excuseByCall(units, owedByUnit, stale)
 	for i, h := range hazards {
 		owed = append(owed, owedByUnit[unitOf[i]]*h.Ways)
-		if worst, ok := keyless[h.Subject]; ok && h.Severity <= worst {
-			owed[i] = 0
-		}
 	}
 	return owed, stale
-}
-
-// keylessCalls returns the worst severity of each call that a file of version 1
-// knows to have no key in some scope, by the subject that it has in none. Such a
-// file has no entry for the call's other flows, although it is one finding.
-func (b Baseline) keylessCalls() map[string]finding.Severity {
-	const rule, separator = "missingkey", " | "
-	calls := map[string]finding.Severity{}
-	for _, e := range b.Entries {
-		if _, rest, inScope := strings.Cut(e.Subject, separator); e.Rule == rule && inScope {
-			calls[rule+separator+rest] = max(calls[rule+separator+rest], e.Severity)
-		}
-	}
-	return calls
 }
 
 func (b Baseline) compare(hazards []hazard.Hazard) (owed []int, stale []Entry) {
@@ -123,12 +106,44 @@ func (b Baseline) compare(hazards []hazard.Hazard) (owed []int, stale []Entry) {
 	return ledger.Owed, stale
 }
 
+// excuseByCall keeps a file of version 1 working where the analysis has since come
+// to see the same code otherwise. An entry that matches nothing excuses a hazard of
+// its rule on its Stripe call, whose scope may now have another name. And any entry
+// excuses the ways to its call that are in no scope, which went unlisted beside it.
+// It returns the entries that are still stale.
+func (b Baseline) excuseByCall(units []hazard.Hazard, owed []int, stale []Entry) []Entry {
+	for i, h := range units {
+		if owed[i] == 0 {
+			continue
+		}
+		sites := strings.TrimPrefix(h.Subject, h.Rule+" | ")
+		call := sites[strings.LastIndex(sites, " ")+1:]
+		endsIn := func(tail string) func(Entry) bool {
+			return func(e Entry) bool {
+				return e.Rule == h.Rule && e.Severity >= h.Severity && strings.HasSuffix(" "+e.Subject, tail)
+			}
+		}
+		if j := slices.IndexFunc(stale, endsIn(" "+call)); j >= 0 {
+			owed[i], stale = 0, slices.Delete(stale, j, j+1)
+		} else if slices.ContainsFunc(b.Entries, endsIn(" | "+sites)) && !opensScope(sites) {
+			owed[i] = 0
+		}
+	}
+	return stale
+}
+
+// opensScope reports whether a subject starts with a scope, as in "retry shop:Pay>retry.Do#1 | ...".
+func opensScope(subject string) bool {
+	first, _, _ := strings.Cut(subject, " ")
+	return !strings.Contains(first, ":")
+}
+
 // withoutFlows returns the hazards as version 1 counts them, one for each
 // fingerprint of a finding, and the index there of each that was given.
 func withoutFlows(hazards []hazard.Hazard) (units []hazard.Hazard, unitOf []int) {
 	for i, h := range hazards {
 		if i == 0 || h.Finding != hazards[i-1].Finding || h.ID != hazards[i-1].ID {
-			units = append(units, hazard.Hazard{Rule: h.Rule, ID: h.ID, Origin: finding.Origin{Ways: 1}})
+			units = append(units, hazard.Hazard{Rule: h.Rule, ID: h.ID, Subject: h.Subject, Origin: finding.Origin{Ways: 1}})
 		}
 		last := len(units) - 1
 		units[last].Severity = max(units[last].Severity, h.Severity)

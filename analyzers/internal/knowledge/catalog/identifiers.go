@@ -58,6 +58,7 @@ func plumbing() []Library {
 			on("Context", "Bind BindJSON ShouldBind ShouldBindJSON", Decode{Into: Arg(0)}),
 		)),
 		library("Echo", in("github.com/labstack/echo",
+			on("Context", "Set", Put{Key: Arg(0), Value: Arg(1)}),
 			on("Context", "Bind", Decode{Into: Arg(0)}),
 		)),
 		library("pkg/errors", in("github.com/pkg/errors",

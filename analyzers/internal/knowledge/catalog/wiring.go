@@ -150,6 +150,9 @@ func Searches(method string) bool { return startsWithWord(method, "List", "Searc
 // DeclineField is the field of Stripe's error that is set only for a declined card.
 const DeclineField = "DeclineCode"
 
+// ServerError is the type of the error that Stripe gives when it does not know the outcome itself.
+const ServerError = "api_error"
+
 // IsCardError reports whether t is the type of Stripe's errors about a card.
 func IsCardError(t digest.Symbol) bool { return IsStripe(t.Package()) && t.Name() == "CardError" }
 

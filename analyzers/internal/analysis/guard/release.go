@@ -1,0 +1,42 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+const releasedOnFailure = "is released after an error that may be a timeout, so a repeat wins it again"
+
+// releasesOnFailure reports whether a claim is given up while its payment's outcome is
+// open. A release behind a test that could not be decided may be for refusals only,
+// unless it comes whichever way the test goes.
+func releasesOnFailure(next []Continuation) bool {
+	failures := slices.DeleteFunc(slices.Clone(next), func(c Continuation) bool { return c.Outcome != Failed })
+	always := len(failures) > 0 && !slices.ContainsFunc(failures, func(c Continuation) bool { return !c.Released })
+	return always || slices.ContainsFunc(failures, func(c Continuation) bool { return c.Released && !c.Guessed })
+}
+
+// WorthAbove returns what a claim is worth, given what a caller of the function that
+// takes it does after the call:
+//
+//	if err := billing.Pay(id); err != nil {
+//		store.Reopen(id)
+//	}
+func (s *Simulator) WorthAbove(e Event, caller *value.Frame, call ir.Instr) Worth {
+	w := e.Worth
+	if w.Grade < BriefClaim || e.Action.Call == nil {
+		return w
+	}
+	releasing := s.releasing(e.Action.family)
+	mayRelease := call.Func.Any(func(in ir.Instr) bool {
+		leads := slices.ContainsFunc(in.Edges(), func(e *ir.Edge) bool { return releasing[e.Func] || s.acts[e] })
+		return leads && in != call && (call.Precedes(in) || in.Has(digest.Deferred))
+	})
+	if mayRelease && releasesOnFailure(s.Continuations(caller, call, Extent{Stop: []ir.Instr{call}, Held: e.Action})) {
+		w.Grade, w.Flaw = Lease, releasedOnFailure
+	}
+	return w
+}
