@@ -34,6 +34,7 @@ type passage struct {
 type arcKey struct {
 	arc   *reach.Arc
 	entry *guard.Entry
+	verb  string
 }
 
 // visit takes a path through its node's function.
@@ -47,11 +48,15 @@ func (w *Walker) visit(p Path) {
 	for _, s := range entered {
 		p = p.within(s)
 	}
+	verb := ""
+	if p.Trigger.Verb != "" && !strings.Contains(p.Trigger.Verb, "{") && guard.HeedsVerb(n.Frame.Func) {
+		verb = p.Trigger.Verb
+	}
 	for _, arc := range n.Arcs {
 		if arc.To != nil && !arc.To.Live || arc.To == nil && arc.Edge.Func != nil {
 			continue
 		}
-		through := w.passage(arc, p.entry)
+		through := w.passage(arcKey{arc, p.entry, verb})
 		if len(through.arrivals) == 0 {
 			continue
 		}
@@ -70,11 +75,10 @@ func (w *Walker) site(n *reach.Node, call ir.Instr) *site {
 	return w.sites[key]
 }
 
-func (w *Walker) passage(arc *reach.Arc, entry *guard.Entry) *passage {
-	key := arcKey{arc, entry}
+func (w *Walker) passage(key arcKey) *passage {
 	if w.arcs[key] == nil {
-		f, e := arc.From.Frame, arc.Edge
-		through := &passage{arrivals: w.guards.Arrivals(f, entry, e)}
+		f, e := key.arc.From.Frame, key.arc.Edge
+		through := &passage{arrivals: w.guards.Arrivals(f, key.entry, key.verb, e)}
 		if e.Func == nil {
 			w.inspect(f, e)
 		} else {

@@ -139,6 +139,7 @@ const (
 type mode struct {
 	payments bool
 	family   string
+	verb     string // of the request, if it is known in the function that is run
 }
 
 type runKey struct {

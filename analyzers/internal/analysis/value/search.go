@@ -256,6 +256,9 @@ func (s *search) results(index int, w want) {
 		result, last := ret.Arg(index), ret.Arg(len(ret.Args)-1)
 		g, feasible := s.chosen(ret.Block(), result, goal{want: w, at: ret.Ref})
 		if failed := last.Class == digest.Error && !last.IsZero() && result.IsZero(); feasible && !failed {
+			if s.answersNone(ret, index, w.path) {
+				g.mode |= filled
+			}
 			s.follow(result, g)
 		}
 	}

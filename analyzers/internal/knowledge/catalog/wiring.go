@@ -153,6 +153,9 @@ const DeclineField = "DeclineCode"
 // ServerError is the type of the error that Stripe gives when it does not know the outcome itself.
 const ServerError = "api_error"
 
+// IsRequestVerb reports whether a field holds the method of an HTTP request.
+func IsRequestVerb(field digest.Symbol) bool { return field == "net/http:Request.Method" }
+
 // IsCardError reports whether t is the type of Stripe's errors about a card.
 func IsCardError(t digest.Symbol) bool { return IsStripe(t.Package()) && t.Name() == "CardError" }
 
