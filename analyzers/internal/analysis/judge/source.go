@@ -27,7 +27,8 @@ func (s sketcher) partsWithin(o value.Origin, depth int) []value.Origin {
 		return []value.Origin{o}
 	}
 	var parts []value.Origin
-	if call != nil && depth > 0 && !slices.ContainsFunc(call.Inputs(), func(v ir.Instr) bool { return v.Class.Shared() }) {
+	holdsMore := func(v ir.Instr) bool { return v.Class.Shared() || v.Op.IsAddress() }
+	if call != nil && depth > 0 && !slices.ContainsFunc(call.Inputs(), holdsMore) {
 		for _, input := range call.Inputs() {
 			for _, part := range s.values.Trace(o.Context(), input, nil, o.Instr, value.ByName) {
 				parts = append(parts, s.partsWithin(part, depth-1)...)
@@ -91,7 +92,7 @@ func (s sketcher) source(o value.Origin) payment.Source {
 	case o.Kind == value.Counter:
 		return payment.Source{"counter"}
 	case o.Part != nil && last.Kind == ir.ByField:
-		return s.fieldSource(last)
+		return s.fieldSource(o)
 	case o.Instr.Op == digest.Param:
 		return payment.Source{plainName(o.Instr.Text()), fmt.Sprint("parameter ", o.Instr.Index)}
 	case o.Instr.Library() == nil || s.values.Program.Owns(o.Instr.Symbol()):
@@ -130,20 +131,44 @@ func (s sketcher) columnSource(o value.Origin) payment.Source {
 	return names
 }
 
-func (s sketcher) fieldSource(field ir.Selector) payment.Source {
+func (s sketcher) fieldSource(o value.Origin) payment.Source {
+	field := o.Part.Last()
 	names := memberNames(field.Owner.Name(), field.Name)
+	number := fieldNumber(o)
+	if number >= 0 {
+		names = append(names, fmt.Sprintf("field %d of %s", number, field.Owner.Name()))
+	}
 	record := s.values.Program.Record(field.Owner)
 	if record == nil {
 		return append(names, plainName(field.Name))
 	}
-	index := slices.IndexFunc(record.Fields, func(f digest.RecordField) bool { return f.Name == field.Name })
-	if index >= 0 {
-		if member, _, _ := strings.Cut(reflect.StructTag(record.Fields[index].Tag).Get("json"), ","); member != "" {
+	for _, f := range record.Fields {
+		if member, _, _ := strings.Cut(reflect.StructTag(f.Tag).Get("json"), ","); f.Name == field.Name && member != "" {
 			names = append(names, plainName(member))
 		}
 	}
 	// A struct that is renamed keeps its size.
-	return append(names, fmt.Sprintf("field %d of %d", index, len(record.Fields)))
+	return append(names, fmt.Sprintf("field %d of %d", number, len(record.Fields)))
+}
+
+// fieldNumber returns the place in its struct of the field that o is, as a function
+// on its trail reads it, or -1.
+func fieldNumber(o value.Origin) int {
+	field := o.Part.Last()
+	funcs := []*ir.Func{o.Instr.Func}
+	for _, step := range o.Trail.Steps() {
+		if funcs = append(funcs, step.Instr.Func); step.Edge != nil && step.Edge.Func != nil {
+			funcs = append(funcs, step.Edge.Func)
+		}
+	}
+	for _, fn := range funcs {
+		for read := range fn.Each(digest.Field) {
+			if read.Symbol() == field.Owner.Member(field.Name) {
+				return int(read.Index)
+			}
+		}
+	}
+	return -1
 }
 
 // memberNames names a column or field with its owner and, unless every owner has

@@ -2,6 +2,7 @@ package value
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
@@ -15,52 +16,35 @@ import (
 //
 //	strings.Join([]string{"order", id}, "/")
 //
-// It returns nil if the list is not written out in one place.
+// It returns nil if the list does not end within MaxJoined elements, as one that is
+// appended to or comes from outside never does.
 func (s *speller) joined(o Origin, call *ir.Edge) []Text {
-	args := call.Arguments()
-	lists := s.tracer.Trace(o.Context(), args[0], nil, o.Instr, ByName)
-	if len(lists) != 1 || lists[0].Kind != Made {
-		return nil
-	}
-	list, texts := lists[0], []Text{nil}
-	elements := elementsOf(list.Instr)
-	for i, element := range elements {
-		if i > 0 {
-			texts = concat(texts, s.operand(o, args[1]), o)
+	list, separator := call.Arguments()[0], call.Arguments()[1]
+	var elements [][]Origin
+	for i := 0; ; i++ {
+		pick := s.tracer.Program.Path(ir.Selector{Kind: ir.ByKey, Name: strconv.Itoa(i)}, nil)
+		element := withoutZeros(s.tracer.Trace(o.Context(), list, pick, o.Instr, ByName))
+		if len(element) == 0 {
+			break
 		}
-		texts = concat(texts, s.operandAt(list, element.value, element.at), o)
+		if i == MaxJoined {
+			return nil
+		}
+		elements = append(elements, element)
 	}
-	if len(elements) == 0 {
-		return nil
+	var texts []Text
+	for i, element := range elements {
+		if s.parts++; i == 0 {
+			texts = s.all(element)
+		} else {
+			texts = concat(concat(texts, s.operand(o, separator), o), s.all(element), o)
+		}
 	}
 	return texts
 }
 
-// An element is a value in a list, and the instruction that puts it there.
-type element struct{ value, at ir.Instr }
-
-// elementsOf returns the elements of a variadic call's list or of a slice literal.
-func elementsOf(list ir.Instr) []element {
-	var all []element
-	if list.Op == digest.List {
-		for _, v := range list.Operands() {
-			all = append(all, element{v, list})
-		}
-		return all
-	}
-	for _, slot := range list.Users() {
-		if slot.Op != digest.Element {
-			continue
-		}
-		index, ok := slot.Arg(1).Int()
-		users := slot.Users()
-		if !ok || int(index) != len(all) || len(users) != 1 || users[0].Op != digest.Store {
-			return nil
-		}
-		all = append(all, element{users[0].Arg(1), users[0]})
-	}
-	return all
-}
+// MaxJoined is how many elements of a list are spelled.
+const MaxJoined = 16
 
 // Written returns what its function writes to the receiver of the call o before
 // it, as to a buffer or a hash. It returns nil unless each write runs exactly once.

@@ -100,11 +100,9 @@ func (s *speller) spell(o Origin) []Text {
 }
 
 // operand spells a value that o is made from.
-func (s *speller) operand(o Origin, v ir.Instr) []Text { return s.operandAt(o, v, o.Instr) }
-
-func (s *speller) operandAt(o Origin, v, at ir.Instr) []Text {
+func (s *speller) operand(o Origin, v ir.Instr) []Text {
 	s.parts++
-	found := s.all(withoutZeros(s.tracer.Trace(o.Context(), v, nil, at, ByName)))
+	found := s.all(withoutZeros(s.tracer.Trace(o.Context(), v, nil, o.Instr, ByName)))
 	for _, text := range found {
 		if len(text) == 1 && text[0].Hole != nil {
 			text[0].Operand = v

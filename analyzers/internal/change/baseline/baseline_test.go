@@ -241,3 +241,33 @@ func TestSizeLimit(t *testing.T) {
 		t.Errorf("Read = %v", err)
 	}
 }
+
+// A file of version 1 was written by an analysis that named some scopes otherwise.
+func TestVersion1ExcusesByCall(t *testing.T) {
+	const call, other = "shop:pay>charge.New#1", "shop:tip>charge.New#1"
+	const loop, ticker = "retry shop:Run>pay#1 | ", "schedule shop:Run>pay#1 | "
+	known := Baseline{Version: 1, Entries: []Entry{
+		{Rule: "missingkey", Severity: finding.Error, ID: loop + call, Ways: 1, Subject: loop + call},
+	}}
+	for _, test := range []struct {
+		name     string
+		subjects []string
+		want     []int
+	}{
+		{"another name for its scope", []string{ticker + call}, []int{0}},
+		{"a way in no scope", []string{loop + call, call}, []int{0, 0}},
+		{"a second scope", []string{loop + call, ticker + call}, []int{0, 1}},
+		{"another call", []string{loop + other, other}, []int{1, 1}},
+	} {
+		var hazards []hazard.Hazard
+		for i, subject := range test.subjects {
+			hazards = append(hazards, hazard.Hazard{
+				Rule: "missingkey", ID: subject, Subject: "missingkey | " + subject, Finding: i,
+				Origin: finding.Origin{Ways: 1, Severity: finding.Error},
+			})
+		}
+		if owed, _ := known.Compare(hazards); !slices.Equal(owed, test.want) {
+			t.Errorf("%s: %v are new, want %v", test.name, owed, test.want)
+		}
+	}
+}

@@ -50,7 +50,7 @@ const (
 	Free              // the captured variable Index, called Text; Symbol names it if it is ever assigned
 	Global            // the package-level variable Symbol
 	Alloc             // a new zero variable, called Text; Symbol names it if it is captured
-	Field             // the field Symbol of Args[0]
+	Field             // the field Symbol of Args[0], which is its number Index
 	Element           // the element of Args[0] at the index or key Args[1]
 	Load              // a copy of what Args[0] holds now
 	Make              // a new map, slice or channel

@@ -170,7 +170,8 @@ func flagIf(condition bool, flag digest.Flags) digest.Flags {
 func (t *translator) field(of ssa.Value, index int, typ types.Type, pos digest.Pos) digest.Ref {
 	symbol := fieldSymbol(of.Type(), index)
 	flags := flagIf(unencoded(of.Type(), index), digest.Unencoded)
-	return t.emit(digest.Instr{Op: digest.Field, Flags: flags, Symbol: t.intern(string(symbol)), Pos: pos}, typ, of)
+	field := digest.Instr{Op: digest.Field, Flags: flags, Index: int32(index), Symbol: t.intern(string(symbol)), Pos: pos}
+	return t.emit(field, typ, of)
 }
 
 func (t *translator) element(of, key ssa.Value, typ types.Type, pos digest.Pos) digest.Ref {
