@@ -18,6 +18,10 @@ const MaxStates = 128
 // covers reports whether other needs no thought of its own, because st knows no more
 // and is no safer.
 func (st state) covers(other state, fewerReleases bool) bool {
+	// After a failure it matters both whether some way releases a guard and whether all do.
+	if st.outcome == Failed && !st.variantOf(other) {
+		return false
+	}
 	return st.asCertain(other) && st.samePhase(other) &&
 		st.facts.implied(other.facts) && st.history.covers(other.history, fewerReleases)
 }
@@ -45,7 +49,8 @@ func (r *runner) merge(states *[]state, st state) (state, bool) {
 	if slices.ContainsFunc(*states, covered) {
 		return st, false
 	}
-	for i := 0; i < len(*states); i++ { //nolint:intrange // it starts over
+	// A helper that is seen to answer either way about a failure leaves its caller nothing to guess.
+	for i := 0; i < len(*states) && !st.afterFailure(); i++ { //nolint:intrange // it starts over
 		if old := (*states)[i]; old.samePhase(st) && old.asCertain(st) && st.asCertain(old) {
 			if either, ok := st.facts.either(old.facts); ok && old.variantOf(st) {
 				st.facts, i = either, -1
