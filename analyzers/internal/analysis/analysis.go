@@ -127,7 +127,7 @@ func link(ctx context.Context, pkgs []*digest.Package, opts Options) Result {
 	return Result{
 		Flows:    append(judges.Flows(paths), stubs...),
 		Problems: problems(p, graph, opts.Budget),
-		Wanted:   wanted(paths),
+		Wanted:   wanted(p, paths),
 		Steps:    solver.Spent(),
 		Contexts: graph.Size(),
 	}

@@ -51,6 +51,7 @@ func Build(p *ir.Program) {
 		}
 	}
 	routes.nameHandlers()
+	w.findEscapes()
 }
 
 // scanNew takes in the functions that were added since it was last called, and

@@ -33,7 +33,7 @@ func (w *builder) guessLookalike(call ir.Instr) {
 }
 
 func (w *builder) guessFitting(call ir.Instr) {
-	if w.guessable(call) {
+	if w.guessable(call) && !w.Borrowed(call.Arg(0).Type()) {
 		w.guess(call, w.types.fitting(call))
 	}
 }

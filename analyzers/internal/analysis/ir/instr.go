@@ -15,6 +15,7 @@ type Func struct {
 	*digest.Func
 	Program *Program
 	Callers []*Edge
+	Escapes []Escape
 	Route   *Route // what it serves, if it is synthetic and runs a route
 	Serves  bool   // it is an exported method of a gRPC service
 	Glue    bool   // it is generated code that a synthetic route stands for

@@ -90,6 +90,7 @@ func (j *Judge) judge(p *flow.Path) *verdict {
 	v.describeCall()
 	v.settleRetries()
 	v.describeRoute()
+	v.noteLibraries()
 	v.weighDefences()
 	v.weighKey()
 	v.answer()

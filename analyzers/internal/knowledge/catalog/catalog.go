@@ -124,6 +124,11 @@ func (c *Catalog) Knows(s digest.Symbol) bool {
 	return named
 }
 
+// Covers reports whether the built-in rows speak of a package.
+func (c *Catalog) Covers(path string) bool {
+	return c.builtIn[path] != nil || c.builtIn[Unversioned(path)] != nil
+}
+
 // IsDeclared reports whether one of the user's own rows names s.
 func (c *Catalog) IsDeclared(s digest.Symbol) bool { return c.declared[s] != nil }
 

@@ -120,10 +120,13 @@ func (e entry) encode() []byte {
 // another folder.
 func (g *graph) accept(p *pkg, e entry) {
 	moved := map[string]string{}
-	if e.dir != p.Dir {
-		for _, name := range p.names {
-			moved[filepath.Join(e.dir, filepath.Base(name))] = name
+	_, downloaded := within(g.GOMODCACHE, p.Dir)
+	for _, name := range p.names {
+		old := filepath.Join(e.dir, filepath.Base(name))
+		if downloaded && !p.own {
+			name = p.portableName(name)
 		}
+		moved[old] = name
 	}
 	unfork := g.forks.Renamer()
 	d, err := digest.Decode(e.data, func(s string) string { return cmp.Or(moved[s], unfork(s)) })
@@ -137,6 +140,13 @@ func (g *graph) accept(p *pkg, e entry) {
 	}
 	d.Dependency = !p.own
 	p.digest, p.cause = d, strings.ReplaceAll(e.cause, e.dir, p.Dir)
+}
+
+// portableName names a file of a downloaded module as go build -trimpath does, so
+// that a report does not depend on where the module cache is.
+func (p *pkg) portableName(file string) string {
+	folder := strings.TrimPrefix(p.ImportPath, p.Module.Path)
+	return p.Module.Path + "@" + p.Module.Version + folder + "/" + filepath.Base(file)
 }
 
 // explain words, as one line, why the reading of p is not whole. It is "" if it is.

@@ -92,8 +92,8 @@ func (p *program) Import(path string) (*types.Package, error) {
 		return nil, err
 	}
 	p.checked[path] = pkg
-	if path == Module || strings.HasPrefix(path, Module+"/") {
-		p.extracted = append(p.extracted, extract.Package(p.fset, pkg, info, files))
-	}
+	extracted := extract.Package(p.fset, pkg, info, files)
+	extracted.Dependency = path != Module && !strings.HasPrefix(path, Module+"/")
+	p.extracted = append(p.extracted, extracted)
 	return pkg, nil
 }

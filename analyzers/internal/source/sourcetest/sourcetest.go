@@ -19,7 +19,7 @@
 // their numbers. A file with a package clause may import whatever this module can.
 //
 // A folder that starts with a host name, such as github.com/google/uuid, stands
-// in for that library: it can be imported, and has no digest.
+// in for that library: it can be imported, and only WithLibraries gives its digest.
 package sourcetest
 
 import (
@@ -57,6 +57,13 @@ func Digests(tb testing.TB, text string) []*digest.Package {
 
 // Load is Digests, and also returns the temporary folder that holds the files.
 func Load(tb testing.TB, text string) (dir string, pkgs []*digest.Package) {
+	tb.Helper()
+	dir, pkgs = WithLibraries(tb, text)
+	return dir, slices.DeleteFunc(pkgs, func(pkg *digest.Package) bool { return pkg.Dependency })
+}
+
+// WithLibraries is Load, and also returns the digests of the libraries in text.
+func WithLibraries(tb testing.TB, text string) (dir string, pkgs []*digest.Package) {
 	tb.Helper()
 	dir, err := filepath.EvalSymlinks(tb.TempDir())
 	if err == nil {
