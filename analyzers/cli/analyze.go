@@ -126,7 +126,9 @@ func outcomeOf(
 ) (*outcome, error) {
 	var programs []*check.Program
 	for _, source := range loaded.Programs {
-		program, err := link(ctx, cfg, files, source)
+		program, err := unlessInterrupted(ctx, func() (*check.Program, error) {
+			return check.LinkOnDemand(ctx, cfg, source.Packages, schema.New(files, source.Packages), source)
+		})
 		if err != nil {
 			return nil, err
 		}

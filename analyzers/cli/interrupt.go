@@ -23,12 +23,17 @@ func exitSoonAfter(ctx context.Context, c *command) {
 
 // unlessInterrupted returns what work does, or else an error as soon as ctx is done.
 // It leaves the work running, so that how soon does not depend on what that is doing.
-func unlessInterrupted[T any](ctx context.Context, work func() *T) (*T, error) {
-	result := make(chan *T, 1)
-	go func() { result <- work() }()
+func unlessInterrupted[T any](ctx context.Context, work func() (*T, error)) (*T, error) {
+	var result *T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = work()
+		done <- err
+	}()
 	select {
-	case r := <-result:
-		return r, ctx.Err()
+	case err := <-done:
+		return result, err
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

@@ -45,6 +45,8 @@ type Options struct {
 	// interface holds may be guessed from method sets.
 	Whole  bool
 	Budget fixpoint.Budget
+	// Readable, if not nil, reports whether the caller can add a dependency's package.
+	Readable func(importPath string) bool
 }
 
 // DefaultBudget is the bound for real programs.
@@ -55,7 +57,8 @@ type Result struct {
 	Flows []*payment.Flow
 	// Problems says where work was given up, for a bound or an internal error.
 	Problems []finding.Step
-	// Wanted lists the packages of dependencies whose code would tell what runs a payment.
+	// Wanted lists the readable packages whose code may tell what runs a payment. If
+	// there are any, nothing else is set: the caller adds them, and links again.
 	Wanted []string
 
 	Steps, Contexts int // how much work it took
@@ -121,13 +124,15 @@ func link(ctx context.Context, pkgs []*digest.Package, opts Options) Result {
 	values.Jobs = jobs
 	guards := guard.New(values, writes)
 	graph := reach.New(values, guards.Pays)
+	if more := wanted(p, graph, opts.Readable); len(more) > 0 {
+		return Result{Wanted: more}
+	}
 	maps.Copy(graph.Failed, failed)
 	judges := judge.New(values, guards, graph)
 	paths := flow.NewWalker(p, graph, guards, scope.NewFinder(values, guards), judges.Inspect).Paths(writes)
 	return Result{
 		Flows:    append(judges.Flows(paths), stubs...),
 		Problems: problems(p, graph, opts.Budget),
-		Wanted:   wanted(p, paths),
 		Steps:    solver.Spent(),
 		Contexts: graph.Size(),
 	}

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/flow"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/reach"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/scope"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
@@ -14,39 +14,53 @@ import (
 // wanted returns the packages whose code may show what runs a payment again: those that
 // the catalog lacks, and that are handed a function on a path to Stripe or enclose a
 // call on one. Wanting too much costs only time.
-func wanted(p *ir.Program, paths []*flow.Path) []string {
+func wanted(p *ir.Program, graph *reach.Graph, readable func(string) bool) []string {
+	if readable == nil {
+		return nil
+	}
 	symbols := map[digest.Symbol]bool{}
-	seen := map[ir.Instr]bool{}
-	for _, path := range paths {
-		for _, h := range path.Hops() {
-			call := h.Arc.Edge.Site
-			if seen[call] {
+	for call := range payingCalls(graph) {
+		for _, escape := range call.Func.Escapes {
+			symbols[escape.To] = true
+		}
+		for other := range call.Func.All() {
+			if e := other.Library(); e != nil && p.Lacks(e.Symbol) && encloses(e, call) {
+				symbols[e.Symbol] = true
+			}
+		}
+	}
+	packages, owners := map[string]bool{}, map[digest.Symbol]bool{}
+	for s := range symbols {
+		packages[s.Package()], owners[s.Owner()] = !p.Owns(s), true
+	}
+	// The code behind an interface is likely to be with the function that returns one.
+	for _, e := range p.External(func(e *ir.Edge) bool { return p.Lacks(e.Symbol) && !p.Owns(e.Symbol) }) {
+		for _, result := range e.Site.Results() {
+			if result.Class == digest.Dynamic && result.Type() != "" && owners[result.Type()] {
+				packages[e.Symbol.Package()] = true
+			}
+		}
+	}
+	maps.DeleteFunc(packages, func(path string, unread bool) bool { return !unread || !readable(path) })
+	return slices.Sorted(maps.Keys(packages))
+}
+
+// payingCalls returns the calls that lead to Stripe in some context.
+func payingCalls(graph *reach.Graph) map[ir.Instr]bool {
+	calls, seen := map[ir.Instr]bool{}, map[*reach.Node]bool{}
+	for todo := slices.Clone(graph.Roots); len(todo) > 0; todo = todo[1:] {
+		for _, arc := range todo[0].Arcs {
+			if arc.Edge.Func != nil && (arc.To == nil || !arc.To.Live) {
 				continue
 			}
-			seen[call] = true
-			for _, escape := range call.Func.Escapes {
-				symbols[escape.To] = true
-			}
-			for other := range call.Func.All() {
-				if e := other.Library(); e != nil && p.Lacks(e.Symbol) && encloses(e, call) {
-					symbols[e.Symbol] = true
-				}
+			calls[arc.Edge.Site] = true
+			if arc.To != nil && !seen[arc.To] {
+				seen[arc.To] = true
+				todo = append(todo, arc.To)
 			}
 		}
 	}
-	for _, e := range p.External(func(e *ir.Edge) bool { return p.Lacks(e.Symbol) }) {
-		if makesOneOf(e, symbols) {
-			symbols[e.Symbol] = true
-		}
-	}
-
-	packages := map[string]bool{}
-	for s := range symbols {
-		if !p.Owns(s) {
-			packages[s.Package()] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(packages))
+	return calls
 }
 
 // encloses reports whether a library's call may put a scope or a guard around a call
@@ -68,20 +82,4 @@ func encloses(e *ir.Edge, call ir.Instr) bool {
 	return slices.ContainsFunc(call.Loops(), func(loop *ir.Loop) bool {
 		return loop.Any(drives) || loop.Contains(other) && (paces || fetches) && !scope.WalksItems(call, loop)
 	})
-}
-
-// makesOneOf reports whether a call returns the interface that one of some methods
-// belongs to. The code behind those is then likely to be in the callee's package.
-func makesOneOf(e *ir.Edge, methods map[digest.Symbol]bool) bool {
-	for _, result := range e.Site.Results() {
-		if result.Class != digest.Dynamic || result.Type() == "" {
-			continue
-		}
-		for method := range methods {
-			if method.Owner() == result.Type() {
-				return true
-			}
-		}
-	}
-	return false
 }

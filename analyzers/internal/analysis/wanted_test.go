@@ -1,6 +1,8 @@
 package analysis_test
 
 import (
+	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -64,24 +66,53 @@ func Parse(text string) (string, error) { return text, nil }
 func Unlisted(work func() error) error { return work() }
 `
 
+// A shelf holds libraries, and notes which are read.
+type shelf struct {
+	libraries map[string]*digest.Package
+	read      []string
+}
+
+func (s *shelf) Readable(path string) bool { return s.libraries[path] != nil }
+
+func (s *shelf) Read(_ context.Context, paths []string) ([]*digest.Package, error) {
+	var pkgs []*digest.Package
+	for _, path := range paths {
+		pkgs, s.read = append(pkgs, s.libraries[path]), append(s.read, strings.TrimPrefix(path, "lib.test/"))
+	}
+	return pkgs, nil
+}
+
 // linkOnDemand links text as the command does, and returns the libraries that it read.
 func linkOnDemand(t *testing.T, text string) (*check.Program, []string) {
 	t.Helper()
-	_, all := sourcetest.WithLibraries(t, text+libraries)
-	var read []string
-	for {
-		pkgs := slices.DeleteFunc(slices.Clone(all), func(pkg *digest.Package) bool {
-			return pkg.Dependency && !slices.Contains(read, strings.TrimPrefix(pkg.Path, "lib.test/"))
-		})
-		program := check.Link(t.Context(), new(config.Config), pkgs, nil, true)
-		if len(program.Problems) > 0 || len(read) > len(all) {
-			t.Fatalf("problems: %v, after reading %v", program.Problems, read)
+	_, pkgs := sourcetest.WithLibraries(t, text)
+	from := &shelf{libraries: map[string]*digest.Package{}}
+	own := slices.DeleteFunc(pkgs, func(pkg *digest.Package) bool {
+		from.libraries[pkg.Path] = pkg
+		return pkg.Dependency
+	})
+	program, err := check.LinkOnDemand(t.Context(), new(config.Config), own, nil, from)
+	if err != nil || len(program.Problems) > 0 {
+		t.Fatal(err, program.Problems)
+	}
+	return program, from.read
+}
+
+func TestLibrariesAreFollowedFourDeep(t *testing.T) {
+	for _, depth := range []int{4, 5} {
+		text := `func Collect(id string) { hop1.Run(func() error { return Pay(id) }) }` + libraries
+		for i := 1; i < depth; i++ {
+			next := fmt.Sprint("hop", i+1)
+			if i == depth-1 {
+				next = "loop"
+			}
+			text += fmt.Sprintf("-- lib.test/hop%d/hop.go --\nfunc Run(f func() error) error { return %s.Run(f) }\n", i, next)
 		}
-		if len(program.Wanted) == 0 {
-			return program, read
-		}
-		for _, path := range program.Wanted {
-			read = append(read, strings.TrimPrefix(path, "lib.test/"))
+		program, read := linkOnDemand(t, text)
+		flow := program.Flows[0]
+		seen, asks := len(flow.In(payment.Retry)) == 1, len(flow.Doubts) == 1
+		if len(read) != 4 || seen != (depth == 4) || asks == seen {
+			t.Errorf("at depth %d: read %v, scopes %v, doubts %v", depth, read, flow.Scopes, flow.Doubts)
 		}
 	}
 }
@@ -128,7 +159,7 @@ func TestLibrariesAreReadOnDemand(t *testing.T) {
 			"", 0, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			program, read := linkOnDemand(t, c.text)
+			program, read := linkOnDemand(t, c.text+libraries)
 			if got := strings.Join(read, " "); got != c.read {
 				t.Errorf("read %q, want %q", got, c.read)
 			}

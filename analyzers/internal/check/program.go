@@ -28,10 +28,6 @@ type Program struct {
 	Generated  []string       // files
 	Borrowed   []string       // the files of dependencies
 	Problems   []finding.Step // the bounds that were hit, and faults, which have no position
-
-	// Wanted holds the import paths of the libraries whose code would settle a flow:
-	// those that the catalog lacks, and that are handed paying code or enclose it.
-	Wanted []string
 }
 
 // Merge returns the sum of programs that were linked apart.
@@ -99,6 +95,15 @@ func Files(pkg *digest.Package) []string {
 
 // Link returns the program that pkgs make. Whole says that nothing imports them.
 func Link(ctx context.Context, c *config.Config, pkgs []*digest.Package, tables *schema.Schema, whole bool) *Program {
+	p, _ := link(ctx, c, pkgs, tables, whole, nil)
+	return p
+}
+
+// link is Link, but stops short of the flows if it wants some readable libraries first.
+func link(
+	ctx context.Context, c *config.Config, pkgs []*digest.Package, tables *schema.Schema, whole bool,
+	readable func(path string) bool,
+) (_ *Program, wanted []string) {
 	p := Describe(pkgs...)
 	var rows []catalog.Row
 	for _, d := range declarations(c, p.Directives) {
@@ -109,11 +114,11 @@ func Link(ctx context.Context, c *config.Config, pkgs []*digest.Package, tables 
 		}
 	}
 	result := analysis.Link(ctx, pkgs, analysis.Options{
-		Catalog: catalog.New(rows...), Schema: tables, Whole: whole, Budget: analysis.DefaultBudget(),
+		Catalog: catalog.New(rows...), Schema: tables, Whole: whole, Budget: analysis.DefaultBudget(), Readable: readable,
 	})
-	p.Flows, p.Wanted = result.Flows, result.Wanted
+	p.Flows = result.Flows
 	p.Problems = append(p.Problems, result.Problems...)
-	return p
+	return p, result.Wanted
 }
 
 // Pays reports whether pkg mentions stripe-go, Stripe's address or a declared payment.

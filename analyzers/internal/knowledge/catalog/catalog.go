@@ -124,9 +124,23 @@ func (c *Catalog) Knows(s digest.Symbol) bool {
 	return named
 }
 
-// Covers reports whether the built-in rows speak of a package.
+// Covers reports whether enough is known of a package that its code need not be read:
+// the built-in rows speak of it, or it only ever runs a function once.
 func (c *Catalog) Covers(path string) bool {
-	return c.builtIn[path] != nil || c.builtIn[Unversioned(path)] != nil
+	general := Unversioned(path)
+	return c.builtIn[path] != nil || c.builtIn[general] != nil || runsOnce(general)
+}
+
+// runsOnce reports whether a package is a common one that parses a command line or
+// starts goroutines.
+func runsOnce(path string) bool {
+	switch path {
+	case "github.com/spf13/cobra", "github.com/urfave/cli", "github.com/alecthomas/kong",
+		"github.com/alecthomas/kingpin", "github.com/peterbourgon/ff/ffcli", "golang.org/x/sync/errgroup",
+		"github.com/oklog/run", "github.com/sourcegraph/conc", "github.com/sourcegraph/conc/pool":
+		return true
+	}
+	return false
 }
 
 // IsDeclared reports whether one of the user's own rows names s.

@@ -119,7 +119,8 @@ func (r *Result) load(ctx context.Context, req Request) error {
 	}
 	for _, program := range r.Programs {
 		program.digester = d
-		if err := program.digest(ctx, program.members); err != nil {
+		var err error
+		if program.Packages, err = program.digest(ctx, program.members); err != nil {
 			return err
 		}
 		r.Packages = slices.Concat(r.Packages, program.Packages)

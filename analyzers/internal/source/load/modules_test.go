@@ -187,11 +187,16 @@ func Twice(f func()) { f(); f() }
 		t.Errorf("the fork keeps its name: %q", r.Packages[0].Strings)
 	}
 
-	wanted := []string{"errors", "lib.test/sdk", "lib.test/absent", "lib.test/billing", "lib.test/tools", "lib.test/billing/pdf"}
-	added, err := r.Programs[0].Read(t.Context(), wanted, 1)
+	program := r.Programs[0]
+	for _, path := range []string{"errors", "lib.test/sdk", "lib.test/absent"} {
+		if program.Readable(path) {
+			t.Errorf("%s is readable", path)
+		}
+	}
+	read, err := program.Read(t.Context(), []string{"lib.test/tools"})
 	must(t, err)
-	if got, want := programsOf(r), "(lib.test/billing) (lib.test/billing/keys) (lib.test/tools) shop"; got != want || added != 1 {
-		t.Errorf("added %d and got %s, want %s", added, got, want)
+	if !program.Readable("lib.test/tools") || len(read) != 1 || !read[0].Dependency || len(read[0].Funcs) != 1 {
+		t.Errorf("read %+v", read)
 	}
 }
 

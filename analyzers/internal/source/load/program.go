@@ -85,25 +85,25 @@ func members(graphs []*graph) []*pkg {
 // client, which would cost more than the user's own code.
 const maxLibrary = 1 << 20
 
-// Read adds to Packages the digests of up to limit dependencies, and returns how many
-// it added. It passes over the standard library, stripe-go, and what is absent or too
-// large. Nothing is listed again, and only what they use is type-checked with them.
-func (p *Program) Read(ctx context.Context, paths []string, limit int) (int, error) {
+// Readable reports whether a package is a dependency that Read can digest. It is not if
+// it is in the standard library or stripe-go, absent, or too large.
+func (p *Program) Readable(path string) bool {
+	q := p.find(path)
+	if q == nil || q.Standard || q.stripe || len(q.names) == 0 {
+		return false
+	}
+	_, err := q.read()
+	return err == nil && q.size() <= maxLibrary
+}
+
+// Read returns the digests of some readable packages. Nothing is listed again, and
+// only what they use is type-checked with them.
+func (p *Program) Read(ctx context.Context, paths []string) ([]*digest.Package, error) {
 	var more []*pkg
 	for _, path := range paths {
-		isIt := func(q *pkg) bool { return q.ImportPath == path }
-		if slices.ContainsFunc(p.members, isIt) || slices.ContainsFunc(more, isIt) {
-			continue
-		}
-		if q := p.find(path); q != nil && len(more) < limit && q.isReadable() {
-			more = append(more, q)
-		}
+		more = append(more, p.find(path))
 	}
-	if len(more) == 0 {
-		return 0, nil
-	}
-	p.members = append(p.members, more...)
-	return len(more), p.digest(ctx, more)
+	return p.digest(ctx, more)
 }
 
 func (p *Program) find(path string) *pkg {
@@ -115,26 +115,17 @@ func (p *Program) find(path string) *pkg {
 	return nil
 }
 
-func (p *pkg) isReadable() bool {
-	if p.Standard || p.stripe || len(p.names) == 0 {
-		return false
-	}
-	_, err := p.read()
-	return err == nil && p.size() <= maxLibrary
-}
-
-// digest adds the digests of some members to Packages.
-func (p *Program) digest(ctx context.Context, some []*pkg) error {
+// digest returns the digests of some packages, in the same order.
+func (p *Program) digest(ctx context.Context, some []*pkg) ([]*digest.Package, error) {
 	for _, g := range p.graphs {
 		inGraph := func(q *pkg) bool { return g.byPath[q.ImportPath] == q }
 		if err := p.digester.digest(ctx, g, filter(some, inGraph)); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	p.Packages = slices.Clone(p.Packages)
+	var digests []*digest.Package
 	for _, q := range some {
-		p.Packages = append(p.Packages, q.digest)
+		digests = append(digests, q.digest)
 	}
-	slices.SortFunc(p.Packages, func(a, b *digest.Package) int { return cmp.Compare(a.Path, b.Path) })
-	return nil
+	return digests, nil
 }
