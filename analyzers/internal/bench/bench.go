@@ -30,12 +30,12 @@ const (
 
 // prepare builds chargeonce, and makes the subject and downloads its dependencies.
 func (b *bench) prepare(ctx context.Context) error {
-	if _, err := output(exec.CommandContext(ctx, "go", "build", "-o", b.work, "./cmd/chargeonce")); err != nil {
+	if _, err := output(exec.CommandContext(ctx, "go", "build", "-o", b.work, "./cmd/chargeonce", "./cmd/retryclaim")); err != nil {
 		return err
 	}
 	var err error
 	if b.module == "" {
-		b.subject, err = b.generate(ctx, shape{packages: b.packages, stripe: true})
+		b.subject, err = b.generate(ctx, shape{packages: b.packages, graph: wide, stripe: true})
 	} else {
 		b.subject = b.path(subjectFolder)
 		err = errors.Join(b.empty(subjectFolder)(), os.CopyFS(b.subject, os.DirFS(b.module)))
@@ -68,6 +68,10 @@ func (b *bench) vet(dir string, asTool bool) tool {
 		return tool{name: "chargeonce as vet tool", dir: dir, args: []string{"go", "vet", "-json", "-vettool=" + b.executable(), "./..."}}
 	}
 	return tool{name: "go vet", peer: true, dir: dir, args: []string{"go", "vet", "-json", "./..."}}
+}
+
+func (b *bench) checker(dir string) tool {
+	return tool{name: "retryclaim", dir: dir, args: []string{b.path("retryclaim" + exeSuffix), "./..."}, findings: 3}
 }
 
 func (b *bench) executable() string { return b.path("chargeonce" + exeSuffix) }

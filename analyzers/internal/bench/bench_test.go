@@ -74,8 +74,8 @@ func TestRestore(t *testing.T) {
 func TestGeneratedModulesCompileAfterAnEdit(t *testing.T) {
 	t.Chdir("../../..")
 	for s, want := range map[shape]string{
-		{packages: 3, deep: true, stripe: true}: "service0",
-		{packages: 3, stripe: true}:             "service0 service1 service2",
+		{packages: 3, graph: deep, stripe: true}: "service0",
+		{packages: 3, graph: wide, stripe: true}: "service0 service1 service2",
 	} {
 		b := &bench{work: t.TempDir()}
 		var err error

@@ -13,25 +13,29 @@ import (
 //go:embed service.tmpl
 var serviceTemplate string
 
-// A shape describes a generated module: a main package above some services,
-// every tenth of which takes a payment.
+//go:embed layer.tmpl
+var layerTemplate string
+
+// A shape describes a generated module: a main package above some others.
 type shape struct {
 	packages int
-	deep     bool // each service calls the next; otherwise main calls them all
+	graph    graph
 	stripe   bool
 }
 
-func (s shape) graph() string {
-	if s.deep {
-		return "deep"
-	}
-	return "wide"
-}
+// A graph says how generated packages call each other.
+type graph string
+
+const (
+	chain graph = "chain" // each has forty functions that call the next, and the last pays
+	deep  graph = "deep"  // each is a service that calls the next, and every tenth pays
+	wide  graph = "wide"  // likewise, but main calls them all
+)
 
 // generate writes a module of the given shape, and returns its folder. It takes
 // its requirements, and so its stripe-go, from the module in the working directory.
 func (b *bench) generate(ctx context.Context, s shape) (string, error) {
-	dir, err := os.MkdirTemp(b.work, fmt.Sprintf("%s-%d-", s.graph(), s.packages))
+	dir, err := os.MkdirTemp(b.work, fmt.Sprintf("%s-%d-", s.graph, s.packages))
 	if err != nil {
 		return "", err
 	}
@@ -68,7 +72,11 @@ type unit struct {
 }
 
 func (s shape) sources() (map[string][]byte, error) {
-	t, err := template.New("service").Parse(serviceTemplate)
+	text := serviceTemplate
+	if s.graph == chain {
+		text = layerTemplate
+	}
+	t, err := template.New("package").Parse(text)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +84,7 @@ func (s shape) sources() (map[string][]byte, error) {
 	for i := range s.packages {
 		u := unit{Name: fmt.Sprint("service", i), Pays: s.stripe && i%10 == 0}
 		caller := &units[0]
-		if s.deep {
+		if s.graph != wide {
 			caller = &units[i]
 		}
 		caller.Callees = append(caller.Callees, u.Name)

@@ -23,6 +23,7 @@ func allRows() []row {
 		{"nostripe", (*bench).withoutStripe},
 		{"vet", (*bench).asVetTool},
 		{"scale", (*bench).scale},
+		{"checkerscale", (*bench).checkerScale},
 		{"vetscale", (*bench).vetScale},
 	}
 }
@@ -128,7 +129,7 @@ func (b *bench) sinceRevision(ctx context.Context) ([]line, error) {
 }
 
 func (b *bench) withoutStripe(ctx context.Context) ([]line, error) {
-	dir, err := b.generate(ctx, shape{packages: 10 * b.packages})
+	dir, err := b.generate(ctx, shape{packages: 10 * b.packages, graph: wide})
 	if err != nil {
 		return nil, err
 	}
@@ -164,9 +165,20 @@ func (b *bench) scale(ctx context.Context) ([]line, error) {
 	})
 }
 
+// checkerScale stands for the drivers that run in one process, golangci-lint among them.
+func (b *bench) checkerScale(ctx context.Context) ([]line, error) {
+	return b.tenfold(ctx, func(dirs []string, name, peer string) ([]line, error) {
+		c, err := b.medians(b.after(ctx, b.empty()), b.checker(dirs[0]), b.checker(dirs[1]))
+		if err != nil {
+			return nil, err
+		}
+		return growth(name+", singlechecker", peer, c), nil
+	})
+}
+
 func (b *bench) vetScale(ctx context.Context) ([]line, error) {
 	// What go vet keeps of the dependencies is no part of the user's facts.
-	bare, err := b.generate(ctx, shape{stripe: true})
+	bare, err := b.generate(ctx, shape{graph: wide, stripe: true})
 	if err != nil {
 		return nil, err
 	}
@@ -196,9 +208,9 @@ func (b *bench) vetScale(ctx context.Context) ([]line, error) {
 // tenfold compares a small module with one ten times its size, for each shape.
 func (b *bench) tenfold(ctx context.Context, compare func(dirs []string, name, peer string) ([]line, error)) ([]line, error) {
 	var lines []line
-	for _, deep := range []bool{true, false} {
-		small := shape{packages: b.packages, deep: deep, stripe: true}
-		large := shape{packages: 10 * b.packages, deep: deep, stripe: true}
+	for _, g := range b.graphs {
+		small := shape{packages: b.packages, graph: graph(g), stripe: true}
+		large := shape{packages: 10 * b.packages, graph: graph(g), stripe: true}
 		var dirs []string
 		for _, s := range []shape{small, large} {
 			dir, err := b.generate(ctx, s)
@@ -207,7 +219,7 @@ func (b *bench) tenfold(ctx context.Context, compare func(dirs []string, name, p
 			}
 			dirs = append(dirs, dir)
 		}
-		more, err := compare(dirs, fmt.Sprintf("%d packages, %s", large.packages, large.graph()), fmt.Sprint(small.packages, " packages"))
+		more, err := compare(dirs, fmt.Sprintf("%d packages, %s", large.packages, g), fmt.Sprint(small.packages, " packages"))
 		if err != nil {
 			return lines, err
 		}

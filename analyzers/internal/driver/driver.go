@@ -8,6 +8,7 @@ package driver
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -54,6 +55,7 @@ type engine struct {
 	configure  func() (*config.Config, error)
 	shelf      Shelf
 	migrations migrations
+	digests    sync.Map // by the hash of their encoding
 }
 
 // FindConfig returns the configuration for the working directory.
@@ -114,13 +116,16 @@ func (e *engine) run(pass *analysis.Pass) *result {
 	}
 
 	pkg := own.fill(pass, r.files, below.Forks)
-	below.Pays = below.Pays || own.Fault != "" || check.Pays(c, pkg)
-	below.Library = own.Dependency
+	pays := own.Fault != "" || check.Pays(c, pkg)
+	// With a second import, the package could be the first to join two halves of a path.
+	allTold := below.Pays && len(from) == 1 && !below.Unlinked && !pays && isPassive(c, pkg)
+	below.Pays, below.Library, below.Unlinked = below.Pays || pays, own.Dependency, !own.Main
 	if pass.Pkg.Name() != "main" {
 		export(pass, e.shelf, below, from, own)
 	}
 	// No driver shows a dependency's diagnostics, so its importers speak for it.
 	if own.Main {
+		below.Pays = below.Pays && !allTold
 		e.link(pass, r, pkg, own, below)
 	}
 	return r
@@ -166,8 +171,8 @@ func (e *engine) link(pass *analysis.Pass, r *result, pkg *digest.Package, own u
 	for _, u := range units {
 		next := pkg
 		if u.Fault == "" && u.Path != own.Path {
-			next = new(digest.Package)
-			if err := next.UnmarshalBinary(u.Data); err != nil {
+			var err error
+			if next, err = e.decode(u.Data); err != nil {
 				u.Fault = fmt.Sprintf("internal error in %s: %v", u.Path, err)
 			}
 		}
@@ -193,6 +198,20 @@ func (e *engine) link(pass *analysis.Pass, r *result, pkg *digest.Package, own u
 		r.program = check.Describe(pkgs...)
 	}
 	r.program.Problems = append(r.program.Problems, problems...)
+}
+
+// decode returns a digest, which all the packages of one process share.
+func (e *engine) decode(data []byte) (*digest.Package, error) {
+	key := sha256.Sum256(data)
+	if pkg, ok := e.digests.Load(key); ok {
+		return pkg.(*digest.Package), nil
+	}
+	pkg := new(digest.Package)
+	if err := pkg.UnmarshalBinary(data); err != nil {
+		return nil, err
+	}
+	e.digests.Store(key, pkg)
+	return pkg, nil
 }
 
 // lackingSymbols returns a problem for each declared symbol that its package lacks, if

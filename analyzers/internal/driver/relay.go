@@ -20,9 +20,10 @@ import (
 // only names its Imports. go vet does not, and there it names a file on a Shelf. Only
 // with neither does it hold every digest itself.
 type relay struct {
-	Pays    bool      // one of the digests mentions Stripe or a declared payment
-	Library bool      // the package is stripe-go's fork, or a dependency that uses Stripe
-	Forks   sdk.Forks // those below it
+	Pays     bool      // one of the digests mentions Stripe or a declared payment
+	Library  bool      // the package is stripe-go's fork, or a dependency that uses Stripe
+	Unlinked bool      // the package is in no main module, and so has reported nothing
+	Forks    sdk.Forks // those below it
 
 	Units   []unit
 	Imports []string // the packages whose relays lead to more
@@ -48,6 +49,7 @@ func gather(pass *analysis.Pass, imports []*types.Package) (sum relay, from []st
 		if fact := new(relay); pass.ImportPackageFact(pkg, fact) {
 			from = append(from, pkg.Path())
 			sum.Pays, sum.Library = sum.Pays || fact.Pays, sum.Library || fact.Library
+			sum.Unlinked = sum.Unlinked || fact.Unlinked
 			sum.Forks = append(sum.Forks, fact.Forks...)
 			sum.Units = append(sum.Units, fact.Units...)
 			sum.Imports = append(sum.Imports, fact.Imports...)
@@ -78,7 +80,7 @@ func export(pass *analysis.Pass, shelf Shelf, below relay, from []string, own un
 	if len(units)+len(from) == 0 && !below.Pays && !below.Library {
 		return
 	}
-	fact := &relay{Pays: below.Pays, Library: below.Library, Forks: below.Forks}
+	fact := &relay{Pays: below.Pays, Library: below.Library, Unlinked: below.Unlinked, Forks: below.Forks}
 	below.Units = slices.Concat(below.Units, units)
 	if seesIndirectImports(pass) {
 		fact.Units, fact.Imports = units, from
