@@ -14,10 +14,7 @@
 // stage needs to know of them.
 package callgraph
 
-import (
-	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
-	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
-)
+import "github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 
 // Build adds the edges of every call to p.
 func Build(p *ir.Program) {
@@ -29,20 +26,22 @@ func Build(p *ir.Program) {
 		edges:   map[ir.Edge]bool{},
 	}
 	w.scanNew()
-	addContainers(p)
-	for _, e := range p.External(ir.Is[catalog.Resolve]) {
-		if results := e.Site.Results(); len(results) > 0 {
-			w.connect(w.nodeAt(nodeKey{symbol: e.Resolves}), w.node(results[0]))
-		}
-	}
+	addContainers(w)
 	w.scanNew()
+	w.guessAll(w.guessConverted, w.guessLookalike, w.guessFitting) // so that routers are followed through them
 	routes := addRoutes(w)
 	w.scanNew()
 	routes.connect()
+	w.guessAll(w.guessConverted, w.guessLookalike, w.guessFitting, w.giveUp)
+	w.markHandlers()
+	routes.nameHandlers()
+	w.findEscapes()
+}
 
-	// Each guess is weaker than the one before, and is made only for calls that
-	// the flows, and those that earlier guesses opened, have left with no target.
-	for _, guess := range []func(ir.Instr){w.guessConverted, w.guessLookalike, w.guessFitting, w.giveUp} {
+// guessAll makes each guess, weaker than the one before, for the calls that the
+// flows, and those that earlier guesses opened, have left with no target.
+func (w *builder) guessAll(guesses ...func(ir.Instr)) {
+	for _, guess := range guesses {
 		for i := 0; i < len(w.dynamic); i++ { //nolint:intrange // the list grows
 			if call := w.dynamic[i]; len(call.Edges()) == 0 {
 				guess(call)
@@ -50,8 +49,6 @@ func Build(p *ir.Program) {
 			}
 		}
 	}
-	routes.nameHandlers()
-	w.findEscapes()
 }
 
 // scanNew takes in the functions that were added since it was last called, and

@@ -183,8 +183,9 @@ func (w *builder) library(e *ir.Edge) {
 // isWiring reports whether synthetic code stands for what e does with its functions.
 func isWiring(e *ir.Edge) bool {
 	subrouter, nests := ir.Role[catalog.Subrouter](e)
-	return ir.Is[catalog.Route](e) || ir.Is[catalog.Use](e) || ir.Is[catalog.Carry](e) || ir.Is[catalog.Container](e) ||
-		nests && subrouter.Func == 0
+	routes := ir.Is[catalog.Route](e) || ir.Is[catalog.Use](e) || ir.Is[catalog.Carry](e) || ir.Is[catalog.Adapt](e)
+	injects := ir.Is[catalog.Container](e) || ir.Is[catalog.Annotation](e)
+	return routes || injects || nests && subrouter.Func == 0
 }
 
 // contain lets labels pass through a library's container, which is one node with

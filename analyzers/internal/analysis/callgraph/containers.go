@@ -2,216 +2,220 @@ package callgraph
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
-// A binding is a function or value that an injection container is given, with
-// its annotations.
-type binding struct {
-	does       catalog.ContainerUse
-	at, value  ir.Instr
-	fn         *ir.Func
-	as         []digest.Symbol
-	paramTags  []string
-	resultTags []string
+// A container is an injection container, or a module or scope within one. What it
+// provides under each key is a package-level variable, and so is what its
+// decorators make of that.
+type container struct {
+	parent *container
+	made   ir.Instr // none for the container of what is not seen to be in any
+	shares bool     // what it is given to provide, its parent provides
+	name   digest.Symbol
+
+	provided  []key // in the order of the code
+	decorated map[key]bool
 }
 
-// A containers writes the code that a program's injection containers stand for.
-// Each type that they provide is a package-level variable. All the containers of
-// one family of packages are taken for one, which errs towards too many targets.
-type containers struct {
-	program *ir.Program
-	layers  map[digest.Symbol]int // how many decorators each variable has
+// A key is what a container looks a value up by.
+type key struct {
+	typ         digest.Symbol
+	name, group string
+	list        bool
 }
 
-// addContainers makes a function for each binding, such as
+func (c *container) variable(k key) digest.Symbol {
+	return c.name + digest.Symbol(undotted(fmt.Sprint(k)))
+}
+
+// provider returns the container that provides what c is given.
+func (c *container) provider() *container {
+	for c.shares {
+		c = c.parent
+	}
+	return c
+}
+
+// lookup returns the variable that holds a key for the functions of c, and whether
+// anything writes it. A decorator of c itself is given the key undecorated.
+func (c *container) lookup(k key, undecorated bool) (digest.Symbol, bool) {
+	switch {
+	case c.decorated[k] && !undecorated:
+		return c.variable(k) + "'", true
+	case slices.Contains(c.provided, k):
+		return c.variable(k), true
+	case c.parent == nil:
+		return c.variable(k), false
+	}
+	return c.parent.lookup(k, false)
+}
+
+// An injector writes the code that a program's injection containers stand for.
+type injector struct {
+	w        *builder
+	made     map[ir.Alias]*container
+	loose    map[string]*container     // for each family of packages, what is not seen to be in any
+	runs     map[*ir.Func][]*container // those that run each function
+	reached  map[ir.Instr]bool         // the options that are in some container
+	bindings []binding
+	count    int
+}
+
+// addContainers makes a function for each binding in each container, such as
 //
-//	fx.Provide(NewService)    // service = NewService(store, gateway)
-//	fx.Decorate(WithLog)      // gateway1 = WithLog(gateway)
-func addContainers(p *ir.Program) {
-	var bindings []binding
-	for _, e := range p.External(ir.Is[catalog.Container]) {
-		bindings = append(bindings, bindingsOf(e)...)
+//	fx.Provide(NewService)    // service = NewService(store, gateway′)
+//	fx.Decorate(WithLog)      // gateway′ = WithLog(gateway)
+//
+// A constructor is taken to run whether or not anything needs its result.
+func addContainers(w *builder) {
+	in := &injector{
+		w:       w,
+		made:    map[ir.Alias]*container{},
+		loose:   map[string]*container{},
+		runs:    map[*ir.Func][]*container{},
+		reached: map[ir.Instr]bool{},
 	}
-	c := &containers{program: p, layers: map[digest.Symbol]int{}}
-	// Decorators come first, so that everything else knows which layer is the outermost.
-	for _, decorators := range []bool{true, false} {
-		for i, b := range bindings {
-			if decorators == (b.does == catalog.Decorates) {
-				c.write(b, i)
-			}
-		}
+	in.collect()
+	for _, b := range in.bindings {
+		in.declare(b)
 	}
-	for _, e := range p.External(ir.Is[catalog.Resolve]) {
-		if results := e.Site.Results(); len(results) > 0 {
-			e.Resolves = c.variable(e.Site, results[0].Shape(), "")
-		}
+	for _, b := range in.bindings {
+		in.write(b)
+	}
+	for _, e := range w.External(ir.Is[catalog.Resolve]) {
+		in.resolve(e)
 	}
 }
 
-func bindingsOf(e *ir.Edge) []binding {
-	role, _ := ir.Role[catalog.Container](e)
-	args := e.From(role.From)
-	var bindings []binding
-	for _, arg := range args {
-		values := []ir.Instr{arg}
-		if role.Does != catalog.Supplies {
-			values = sources(arg, func(*ir.Edge) []ir.Instr { return nil })
+// collect finds the bindings of each container: from the call that makes it down
+// through its options, and then from each call that is given a container.
+func (in *injector) collect() {
+	modules := in.w.External(ir.Is[catalog.Module])
+	inner := map[ir.Instr]bool{}
+	for _, e := range modules {
+		role, _ := ir.Role[catalog.Module](e)
+		for _, option := range optionsOf(ir.Alias{Value: e.Site}, role) {
+			inner[option.Value] = true
 		}
-		for _, v := range values {
-			b := binding{does: role.Does, at: e.Site, value: v}
-			b.annotate(args) // as dig's options do
-			if call := v.Library(); ir.Is[catalog.Annotate](call) {
-				b.annotate(call.Arguments())
-				b.value = call.Arguments()[0]
-			}
-			if bare := b.value.Unboxed(); bare.Op == digest.Closure {
-				b.fn = e.Site.Func.Program.Func(bare.Symbol())
-			}
-			if b.fn != nil || b.does == catalog.Supplies {
-				bindings = append(bindings, b)
+		if role.Kind == catalog.Application {
+			for _, call := range callsOf(e.Site.Func) {
+				in.container(ir.Alias{Value: e.Site, Call: chainOf(call)})
 			}
 		}
 	}
-	return bindings
-}
-
-func (b *binding) annotate(args []ir.Instr) {
-	for _, arg := range args {
-		call := arg.Unboxed().Library()
-		role, ok := ir.Role[catalog.Annotation](call)
-		if !ok {
+	for _, e := range modules {
+		if role, _ := ir.Role[catalog.Module](e); role.Kind != catalog.Application && !inner[e.Site] && !e.Receiver().Valid() {
+			in.add(source{Alias: ir.Alias{Value: e.Site}}, in.looseAt(e.Site), nil)
+		}
+	}
+	for _, e := range in.w.External(ir.Is[catalog.Container]) {
+		role, _ := ir.Role[catalog.Container](e)
+		if role.In == 0 {
+			if !in.reached[e.Site] {
+				in.bind(source{Alias: ir.Alias{Value: e.Site}}, in.looseAt(e.Site))
+			}
 			continue
 		}
-		for _, given := range call.Arguments() {
-			switch text := constantText(given, nil); {
-			case role.As:
-				b.as = append(b.as, given.Unboxed().Type())
-			case role.Params:
-				b.paramTags = append(b.paramTags, text)
-			case role.Tag != "":
-				b.resultTags = append(b.resultTags, role.Tag+":"+strconv.Quote(text))
-			default:
-				b.resultTags = append(b.resultTags, text)
+		for _, w := range viewsOf(e.Site, e.From(role.From)) {
+			for _, c := range in.containersOf(w.of(e.Operand(role.In)), e.Site) {
+				in.bind(source{w.of(e.Site), gatesAbove(use{call: e, view: w}.site())}, c)
 			}
 		}
 	}
 }
 
-// variable returns the name of what is provided under a type and a struct tag.
-func (c *containers) variable(at ir.Instr, shape ir.Shape, tag string) digest.Symbol {
-	group, _, _ := strings.Cut(reflect.StructTag(tag).Get("group"), ",")
-	list := shape.Class == digest.Slice && group == ""
-	name := fmt.Sprintf("%s,%s,%s,%t", shape.Type, reflect.StructTag(tag).Get("name"), group, list)
-	return digest.NewSymbol(c.program.Family(at.Func.Symbol.Package()), "", "injected("+strings.ReplaceAll(name, ".", "·")+")")
-}
-
-func layered(variable digest.Symbol, layer int) digest.Symbol {
-	return variable + digest.Symbol(strings.Repeat("'", layer))
-}
-
-func tagAt(tags []string, i int) string {
-	if i < len(tags) {
-		return tags[i]
+func optionsOf(module ir.Alias, role catalog.Module) []source {
+	var options []source
+	for _, arg := range beside(module, module.Value.Library().From(role.From)...) {
+		options = append(options, sources(arg, stepBack)...)
 	}
-	return ""
+	return options
 }
 
-func (c *containers) write(b binding, number int) {
-	code := c.program.Build(b.at.Func.Symbol+digest.Symbol("$binding"+strconv.Itoa(number)), b.at.Position())
-	if b.does == catalog.Supplies {
-		value := b.value
-		if value.Has(digest.Anything) {
-			value = value.Arg(0)
+// add puts an option in a container. outer holds the modules around it, so that a cycle ends.
+func (in *injector) add(option source, c *container, outer []ir.Instr) {
+	call := option.Value.Library()
+	in.reached[option.Value] = true
+	role, isModule := ir.Role[catalog.Module](call)
+	switch {
+	case isModule && !slices.Contains(outer, option.Value):
+		if role.Kind == catalog.Scoped {
+			c = in.child(c, option.Value)
+			c.shares = true
 		}
-		c.provide(code, b, code.Borrow(ir.Alias{Value: value}), value.Shape(), tagAt(b.resultTags, 0))
-		code.Return()
-		return
-	}
-	args := []digest.Ref{code.Borrow(ir.Alias{Value: b.value.Unboxed()})}
-	for i := range b.fn.Params() {
-		args = append(args, c.inject(code, b, b.fn.Instr(digest.Ref(i)).Shape(), tagAt(b.paramTags, i)))
-	}
-	var shapes []ir.Shape
-	for ret := range b.fn.Each(digest.Return) {
-		for _, result := range ret.Operands() {
-			shapes = append(shapes, result.Shape())
+		for _, part := range optionsOf(option.Alias, role) {
+			part.gates = slices.Concat(option.gates, part.gates)
+			in.add(part, c, append(slices.Clip(outer), option.Value))
 		}
-		break
-	}
-	for i, result := range code.Call(digest.Instr{Op: digest.Apply}, shapes, args...) {
-		if b.does != catalog.Invokes && shapes[i].Class != digest.Error {
-			c.provide(code, b, result, shapes[i], tagAt(b.resultTags, i))
+	case ir.Is[catalog.Container](call):
+		in.bind(option, c)
+	case option.Value.Op == digest.Closure: // a function that is given the container
+		if fn := in.w.Func(option.Value.Symbol()); fn != nil {
+			in.runs[fn] = append(in.runs[fn], c)
 		}
 	}
-	code.Return()
 }
 
-// bundled returns the fields of a struct that are injected or provided one by one.
-func (c *containers) bundled(shape ir.Shape) []digest.RecordField {
-	record := c.program.Record(shape.Type)
-	marks := func(field digest.RecordField) bool {
-		_, ok := ir.RoleOf[catalog.Bundle](c.program, field.Type)
-		return ok
-	}
-	if record == nil || shape.Class != digest.Struct || !slices.ContainsFunc(record.Fields, marks) {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(record.Fields), marks)
+func (in *injector) child(parent *container, made ir.Instr) *container {
+	in.count++
+	name := digest.NewSymbol(in.w.Family(made.Func.Symbol.Package()), "", "injected"+strconv.Itoa(in.count))
+	return &container{parent: parent, made: made, name: name, decorated: map[key]bool{}}
 }
 
-// inject writes the code that makes an argument.
-func (c *containers) inject(code *ir.Builder, b binding, shape ir.Shape, tag string) digest.Ref {
-	fields := c.bundled(shape)
-	if fields == nil {
-		variable := c.variable(b.at, shape, tag)
-		return code.Read(layered(variable, c.layers[variable]), shape)
+// looseAt returns the container for what is not seen to be in any. The others fall
+// back on it, which errs towards too many targets.
+func (in *injector) looseAt(site ir.Instr) *container {
+	family := in.w.Family(site.Func.Symbol.Package())
+	if in.loose[family] == nil {
+		in.loose[family] = in.child(nil, site)
+		in.loose[family].made = ir.Instr{}
 	}
-	bundle := code.Op(digest.Alloc, "", shape)
-	for _, field := range fields {
-		part := ir.Shape{Class: field.Class, Type: field.Type}
-		value := c.inject(code, b, part, field.Tag)
-		code.Op(digest.Store, "", ir.Shape{}, code.Op(digest.Field, shape.Type.Member(field.Name), part, bundle), value)
-	}
-	return code.Op(digest.Load, "", shape, bundle)
+	return in.loose[family]
 }
 
-// provide writes the code that keeps a result for others.
-func (c *containers) provide(code *ir.Builder, b binding, value digest.Ref, shape ir.Shape, tag string) {
-	if fields := c.bundled(shape); fields != nil {
-		for _, field := range fields {
-			part := ir.Shape{Class: field.Class, Type: field.Type}
-			addr := code.Op(digest.Field, shape.Type.Member(field.Name), part, value)
-			c.provide(code, b, code.Op(digest.Load, "", part, addr), part, field.Tag)
+// container returns the container that a call makes, with its options in it.
+func (in *injector) container(made ir.Alias) *container {
+	if c := in.made[made]; c != nil {
+		return c
+	}
+	call := made.Value.Library()
+	c := in.child(in.looseAt(made.Value), made.Value)
+	if receiver := call.Receiver(); receiver.Valid() {
+		in.made[made] = c.parent // so that a cycle ends
+		c.parent = in.containersOf(beside(made, receiver)[0], made.Value)[0]
+	}
+	in.made[made] = c
+	role, _ := ir.Role[catalog.Module](call)
+	for _, option := range optionsOf(made, role) {
+		in.add(option, c, nil)
+	}
+	return c
+}
+
+// containersOf returns the containers that v may be, at least one.
+func (in *injector) containersOf(v ir.Alias, site ir.Instr) []*container {
+	var found []*container
+	for _, object := range objectsOf(v) {
+		more := in.runs[object.Value.Func]
+		if ir.Is[catalog.Module](object.Value.Library()) {
+			more = []*container{in.container(object)}
+		} else if object.Value.Op != digest.Param {
+			continue
 		}
-		return
-	}
-	if as := b.as; len(as) > 0 {
-		b.as = nil
-		for _, t := range as {
-			boxed, wanted := value, ir.Shape{Class: digest.Dynamic, Type: t}
-			if shape.Class != digest.Dynamic {
-				boxed = code.Op(digest.Box, shape.Type, wanted, value)
+		for _, c := range more {
+			if !slices.Contains(found, c) {
+				found = append(found, c)
 			}
-			c.provide(code, b, boxed, wanted, tag)
 		}
-		return
 	}
-	variable := c.variable(b.at, shape, tag)
-	if b.does == catalog.Decorates {
-		c.layers[variable]++
-		variable = layered(variable, c.layers[variable])
+	if len(found) == 0 {
+		return []*container{in.looseAt(site)}
 	}
-	addr := code.Op(digest.Global, variable, shape)
-	if reflect.StructTag(tag).Get("group") != "" && shape.Class != digest.Slice {
-		addr = code.Op(digest.Element, "", shape, addr, code.Op(digest.Opaque, "", ir.Shape{Class: digest.Number}))
-	}
-	code.Op(digest.Store, "", ir.Shape{}, addr, value)
+	return found
 }

@@ -42,6 +42,7 @@ type Path struct {
 	Writes []guard.Reached // to storage, on every way to the call
 	last   *Hop
 	entry  *guard.Entry
+	verb   string // that it is taken to have, until a route says
 
 	junction *junction // of its latest state
 }
@@ -114,13 +115,15 @@ type Check struct {
 
 // A Walker finds the paths of one program.
 type Walker struct {
-	graph  *reach.Graph
-	guards *guard.Simulator
-	scopes *scope.Finder
+	program *ir.Program
+	graph   *reach.Graph
+	guards  *guard.Simulator
+	scopes  *scope.Finder
 	// inspect is told of each write in each context, so that it can ask that
 	// context what a judgement will rest on.
 	inspect func(*value.Frame, *ir.Edge)
 
+	served    []string // see verbs
 	finishing map[finish]map[*ir.Func]bool
 	entered   map[*reach.Node][]scope.Scope
 	sites     map[siteKey]*site
@@ -136,6 +139,7 @@ type Walker struct {
 // NewWalker returns a Walker.
 func NewWalker(p *ir.Program, graph *reach.Graph, guards *guard.Simulator, scopes *scope.Finder, inspect func(*value.Frame, *ir.Edge)) *Walker {
 	return &Walker{
+		program:   p,
 		graph:     graph,
 		guards:    guards,
 		scopes:    scopes,

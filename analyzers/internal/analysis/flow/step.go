@@ -34,7 +34,6 @@ type passage struct {
 type arcKey struct {
 	arc   *reach.Arc
 	entry *guard.Entry
-	verb  string
 }
 
 // visit takes a path through its node's function.
@@ -48,15 +47,19 @@ func (w *Walker) visit(p Path) {
 	for _, s := range entered {
 		p = p.within(s)
 	}
-	verb := ""
-	if p.Trigger.Verb != "" && !strings.Contains(p.Trigger.Verb, "{") && guard.HeedsVerb(n.Frame.Func) {
-		verb = p.Trigger.Verb
+	for _, p := range w.requests(p) {
+		w.leave(p)
 	}
+}
+
+// leave takes a path along each arc of its node.
+func (w *Walker) leave(p Path) {
+	n := p.Node
 	for _, arc := range n.Arcs {
 		if arc.To != nil && !arc.To.Live || arc.To == nil && arc.Edge.Func != nil {
 			continue
 		}
-		through := w.passage(arcKey{arc, p.entry, verb})
+		through := w.passage(arc, p.entry)
 		if len(through.arrivals) == 0 {
 			continue
 		}
@@ -75,10 +78,11 @@ func (w *Walker) site(n *reach.Node, call ir.Instr) *site {
 	return w.sites[key]
 }
 
-func (w *Walker) passage(key arcKey) *passage {
+func (w *Walker) passage(arc *reach.Arc, entry *guard.Entry) *passage {
+	key := arcKey{arc, entry}
 	if w.arcs[key] == nil {
-		f, e := key.arc.From.Frame, key.arc.Edge
-		through := &passage{arrivals: w.guards.Arrivals(f, key.entry, key.verb, e)}
+		f, e := arc.From.Frame, arc.Edge
+		through := &passage{arrivals: w.guards.Arrivals(f, entry, e)}
 		if e.Func == nil {
 			w.inspect(f, e)
 		} else {
@@ -120,7 +124,7 @@ func (w *Walker) take(p Path, arc *reach.Arc, through scope.Passage, arrival gua
 	p.Doubt = cmp.Or(p.Doubt, arrival.Doubt)
 	e := arc.Edge
 	if e.Func == nil {
-		if p.Write, p.entry = e, nil; w.isNew(&p) {
+		if p.Write, p.entry = e, nil; !p.strayed() && w.isNew(&p) {
 			w.paths = append(w.paths, &p)
 		}
 		return
@@ -138,6 +142,7 @@ func (w *Walker) take(p Path, arc *reach.Arc, through scope.Passage, arrival gua
 			return
 		}
 	}
+	p.Trigger = p.Trigger.called(p)
 	if through.Locked {
 		p.History = p.History.Then(guard.History{guard.Locking(e.Runner)}.In(caller)...)
 	}

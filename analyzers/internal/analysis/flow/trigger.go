@@ -11,6 +11,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/scope"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // A Trigger is what starts a path.
@@ -21,6 +22,8 @@ type Trigger struct {
 	Verb    string   // of a route
 	Address string   // what the outside world knows it by, or ""
 	Label   string   // what people call it, if that is not its function
+
+	procedure string // the full name of an RPC
 
 	Node  *reach.Node  // where it starts
 	Frame *value.Frame // likewise
@@ -79,6 +82,9 @@ func (t Trigger) opened(p Path, s scope.Scope) Trigger {
 func (t Trigger) served(p Path) Trigger {
 	fn := p.Frame.Func
 	route := fn.Route
+	if fn.Resolves != "" {
+		t.Verb, t.Address, t.At, t.Func, t.Node = "", fn.Resolves, fn.Instr(0), fn, p.Node
+	}
 	if route == nil {
 		if e := p.Frame.Edge; e == nil || e.Via.Valid() || e.Site.Func.Synthetic || t.Func.Synthetic {
 			t.Func = fn
@@ -90,6 +96,47 @@ func (t Trigger) served(p Path) Trigger {
 	if t.Address = route.Path; !strings.HasPrefix(route.Path, prefix) {
 		t.Address = prefix + route.Path
 	}
+	t.procedure = route.Procedure
 	t.Verb, t.At, t.Func, t.Node = cmp.Or(route.Verb, t.Verb), fn.Instr(0), fn, p.Node
 	return t
+}
+
+// called returns the trigger once its own function has called p's. A schedule or a
+// consumer that is shared plumbing is known by the function that it is handed:
+//
+//	go every(time.Hour, s.Reconcile)
+//
+// And one that is a function literal is named for the first that has a name.
+func (t Trigger) called(p Path) Trigger {
+	fn, e := p.Frame.Func, p.Frame.Edge
+	if t.Kind != payment.Timer && t.Kind != payment.Message || t.Address != "" {
+		return t
+	}
+	name, isNamed := strings.CutSuffix(t.Name(), t.Func.Name())
+	switch handedAt := handing(p.Frame); {
+	case !isNamed:
+	case p.Frame.Parent == t.Frame && handedAt.Valid():
+		t.At, t.Func, t.Label = handedAt, fn, name+fn.Name()
+	case t.Func.Closure && e.IsDirect() && !fn.Closure:
+		t.Label = name + fn.Name()
+	}
+	return t
+}
+
+// handing returns the call that gives f's caller the function that it calls, or none.
+func handing(f *value.Frame) ir.Instr {
+	if f.Edge.Site.Op != digest.Apply {
+		return ir.Instr{}
+	}
+	root, path := f.Edge.Site.Arg(0).Source()
+	caller := f.Parent
+	if root.Op == digest.Free && caller.Parent != nil && caller.Parent.Func.Encloses(caller.Func) {
+		caller = caller.Parent // a goroutine of the helper
+	} else if root.Op != digest.Param {
+		return ir.Instr{}
+	}
+	if path != nil || caller.Edge == nil {
+		return ir.Instr{}
+	}
+	return caller.Edge.Site
 }

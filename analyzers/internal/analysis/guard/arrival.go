@@ -16,10 +16,9 @@ type Arrival struct {
 }
 
 // Arrivals returns the least safe ways from the start of f to e. There are none
-// if what is known on entry rules e out. verb is the method of the request that is
-// being served, or "".
-func (s *Simulator) Arrivals(f *value.Frame, entry *Entry, verb string, e *ir.Edge) []Arrival {
-	states := withoutSkipped(s.run(f, runKey{mode: mode{verb: verb}, entry: entry, lead: true}).before[e.Site.Ref])
+// if what is known on entry rules e out.
+func (s *Simulator) Arrivals(f *value.Frame, entry *Entry, e *ir.Edge) []Arrival {
+	states := withoutSkipped(s.run(f, runKey{entry: entry, lead: true}).before[e.Site.Ref])
 	var arrivals []Arrival
 	for _, st := range states {
 		if findsNoRows(e.Runner, st.facts) {

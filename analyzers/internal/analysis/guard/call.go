@@ -99,7 +99,7 @@ func (r *runner) succeeding(call ir.Instr, st state) []state {
 // descend runs e's target from st, and applies each way out of it to after.
 func (r *runner) descend(e *ir.Edge, st, after state) []state {
 	var states []state
-	for _, exit := range r.run(r.frame.Enter(e), runKey{mode: mode{payments: r.mode.payments, family: r.mode.family}, entry: r.passed(st.facts, e)}).exits {
+	for _, exit := range r.run(r.frame.Enter(e), runKey{mode: r.mode, entry: r.passed(st.facts, e)}).exits {
 		next := after
 		for _, event := range exit.history.above(e) {
 			next = r.record(next, event)

@@ -57,6 +57,10 @@ func (s *Simulator) passed(fs facts, e *ir.Edge) *Entry {
 			return b.root != captured || b.path.Rest != nil || b.truth == blank || b.path.Name == string(ir.StoppedMarker)
 		})...)
 	}
+	return s.intern(known)
+}
+
+func (s *Simulator) intern(known facts) *Entry {
 	if len(known) == 0 {
 		return nil
 	}

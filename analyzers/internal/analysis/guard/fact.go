@@ -123,6 +123,9 @@ func (fs facts) of(v ir.Instr) fact {
 	}
 	var f fact
 	if len(fs) > 0 {
+		if part, ok := asked(v); ok {
+			return fs.at(part)
+		}
 		f = fs.at(slotOf(v))
 	}
 	if v.Unboxed().Op.IsAddress() && f.truth != blank {

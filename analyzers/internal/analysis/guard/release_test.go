@@ -70,7 +70,8 @@ func once(db *sql.DB, next http.Handler) http.Handler {
 }
 
 func pay(http.ResponseWriter, *http.Request) { charge.New(&stripe.ChargeParams{}) }`
-	for verb, claimed := range map[string]bool{"POST ": true, "GET ": false, "": false} {
+	// A route that takes any verb is taken to be paid through by POST.
+	for verb, claimed := range map[string]bool{"POST ": true, "GET ": false, "": true} {
 		if got := flowtest.Only(t, strings.Replace(text, "VERB ", verb, 1)).Claimed; got != claimed {
 			t.Errorf("route %q: claimed is %t", verb, got)
 		}

@@ -108,10 +108,6 @@ func (r *runner) execute(block ir.Block, from digest.Ref, states ...state) {
 			}
 		case in.Op.IsCall() && !in.Has(digest.Deferred):
 			states = r.fork(in, in, states)
-		case r.mode.verb != "" && readsVerb(in):
-			for i := range states {
-				states[i].facts = states[i].facts.set(in, fact{truth: nonzero, text: r.mode.verb})
-			}
 		default:
 			for i := range states {
 				states[i].facts = states[i].evaluate(in)

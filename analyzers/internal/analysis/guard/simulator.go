@@ -35,6 +35,7 @@ type Simulator struct {
 	touching map[*ir.Func]bool            // they lead to any use of storage
 	families map[string]map[*ir.Func]bool // they lead to what may release a guard of the family
 
+	tested  map[*ir.Func][]slot // the parts of a request that each function tests
 	runs    *value.Table[runKey, *run]
 	reached *value.Table[digest.Ref, []Reached]
 	entries map[string]*Entry
@@ -58,6 +59,7 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 		paying:   paying(writes),
 		touching: ir.Reaching(p.External(touches)),
 		families: map[string]map[*ir.Func]bool{},
+		tested:   map[*ir.Func][]slot{},
 		runs:     value.NewTable[runKey](fixpoint.Domain[*run]{Same: (*run).same, Widen: (*run).incomplete}, (*run).merged),
 		reached: value.NewTable[digest.Ref](fixpoint.Domain[[]Reached]{
 			Same:  func(a, b []Reached) bool { return len(a) == len(b) },
@@ -139,7 +141,6 @@ const (
 type mode struct {
 	payments bool
 	family   string
-	verb     string // of the request, if it is known in the function that is run
 }
 
 type runKey struct {

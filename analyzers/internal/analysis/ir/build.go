@@ -27,6 +27,24 @@ func (p *Program) Alias(variable digest.Symbol) (Alias, bool) {
 	return alias, ok
 }
 
+// Chain returns the one pointer for the call e in the chain outer.
+func (p *Program) Chain(e *Edge, outer *Chain) *Chain {
+	key := Chain{e, outer}
+	if p.chains[key] == nil {
+		p.chains[key] = &key
+	}
+	return p.chains[key]
+}
+
+// Inject notes that a call of an injection container gives v, which is its result
+// or what an argument points to, the value of a synthetic variable.
+func (p *Program) Inject(call, v Instr, variable digest.Symbol) {
+	p.injected[[2]Instr{call, v}] = variable
+}
+
+// Injected returns that variable, or "".
+func (p *Program) Injected(call, v Instr) digest.Symbol { return p.injected[[2]Instr{call, v}] }
+
 // A Builder writes a synthetic function: code that the compiler or a library
 // runs between the user's functions, and that has no source.
 type Builder struct {
@@ -139,6 +157,7 @@ func (b *Builder) Return(results ...digest.Ref) *Func {
 // A Route is what a synthetic function serves.
 type Route struct {
 	Verb, Path string
+	Procedure  string // the full name of an RPC, as an interceptor sees it, or ""
 	// Middleware holds where each of its middleware is added, outermost first.
 	Middleware []finding.Position
 	// Handlers holds all that may be its last handler, or is nil if that is not known.

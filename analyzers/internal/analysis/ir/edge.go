@@ -18,12 +18,11 @@ type Edge struct {
 	Runner  *Edge         // the library call that runs a Callback
 	Part    *Path         // the part of Via that holds the target, if that is not all of it
 	Router  Instr         // the router that Via must be, if the target is one of its routes
+	MadeBy  *Edge         // the call of Router's function that it must come from, or nil for any
 	Guessed bool          // no value is seen to flow to Via, and the target only fits its type
 	// Inverted says that an Unseen method's first result is named for a duplicate,
 	// so that true is the loser's answer.
 	Inverted bool
-	// Resolves is the variable that holds what an injection container returns from this call.
-	Resolves digest.Symbol
 
 	roles *[]catalog.Role
 }

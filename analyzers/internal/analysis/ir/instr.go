@@ -13,12 +13,14 @@ import (
 // A Func is a function whose body is visible.
 type Func struct {
 	*digest.Func
-	Program *Program
-	Callers []*Edge
-	Escapes []Escape
-	Route   *Route // what it serves, if it is synthetic and runs a route
-	Serves  bool   // it is an exported method of a gRPC service
-	Glue    bool   // it is generated code that a synthetic route stands for
+	Program  *Program
+	Callers  []*Edge
+	Escapes  []Escape
+	Route    *Route // what it serves, if it is synthetic and runs a route
+	Chained  bool   // it is synthetic, and runs one middleware or handler of a route
+	Serves   bool   // it is a method of a gRPC service, or a GraphQL resolver
+	Resolves string // the GraphQL field that it is the resolver of, as in "Mutation.PayOrder"
+	Glue     bool   // it is generated code that a synthetic route stands for
 
 	pkg   *digest.Package
 	edges [][]*Edge

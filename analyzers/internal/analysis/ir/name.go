@@ -69,7 +69,7 @@ func Spell(s digest.Symbol) string {
 func (f *Func) Name() string {
 	if f.Synthetic {
 		for in := range f.All() {
-			if in.Op == digest.Call || in.Op == digest.Invoke && f.Route == nil {
+			if !f.Chained && (in.Op == digest.Call || in.Op == digest.Invoke) {
 				return Spell(in.Symbol())
 			}
 		}

@@ -29,6 +29,8 @@ type Program struct {
 	makers    map[*Func][]Instr         // the Closure instructions for each function
 	senders   map[Instr][]*Edge         // the handoffs to each Receive
 	aliases   map[digest.Symbol]Alias
+	chains    map[Chain]*Chain
+	injected  map[[2]Instr]digest.Symbol
 	binaries  map[string][]string // the main packages that each package is part of
 	families  map[string]string   // see Family
 	paths     map[Path]*Path
@@ -52,6 +54,8 @@ func New(pkgs []*digest.Package, c *catalog.Catalog, whole bool) *Program {
 		makers:    map[*Func][]Instr{},
 		senders:   map[Instr][]*Edge{},
 		aliases:   map[digest.Symbol]Alias{},
+		chains:    map[Chain]*Chain{},
+		injected:  map[[2]Instr]digest.Symbol{},
 		binaries:  map[string][]string{},
 		paths:     map[Path]*Path{},
 		generated: map[string]bool{},

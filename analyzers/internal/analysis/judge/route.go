@@ -74,7 +74,7 @@ func (j *verdict) spellCall(e *ir.Edge) string {
 		return "a function value runs " + e.Func.Name()
 	case e.Kind == ir.Callback:
 		return ir.Spell(e.Runner.Symbol) + " runs " + e.Func.Name()
-	case e.Part != nil || e.Router.Valid():
+	case e.Func.Chained:
 		return e.Site.Func.Name() + " passes the request on"
 	}
 	return e.Site.Func.Name() + " calls " + e.Func.Name()
@@ -83,7 +83,7 @@ func (j *verdict) spellCall(e *ir.Edge) string {
 // noteCall says how a dynamic call was resolved.
 func (j *verdict) noteCall(arc *reach.Arc) {
 	e := arc.Edge
-	if !e.Via.Valid() || e.Func == nil || e.Site.Func.Synthetic && arc.Evidence == payment.Seen {
+	if !e.Via.Valid() || e.Func == nil || (e.Site.Func.Synthetic || e.Func.Chained) && arc.Evidence == payment.Seen {
 		return
 	}
 	note := "the wiring leads this call to " + e.Func.Name()

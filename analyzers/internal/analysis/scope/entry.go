@@ -99,3 +99,30 @@ func (x *Finder) foreignTransaction(f *value.Frame, param ir.Instr) (ir.Instr, b
 	}
 	return ir.Instr{}, false
 }
+
+// verifies returns what shows that a call checks a webhook, although it hands back
+// no event. It is a helper of a middleware, or a middleware that returns to its router:
+//
+//	if !signed(r) { return }
+func (x *Finder) verifies(f *value.Frame, call ir.Instr) (source ir.Instr, noun string, ok bool) {
+	if _, serves := servesRequest(f.Func); !serves && !f.Func.Chained {
+		return source, "", false
+	}
+	var todo []*ir.Func
+	for _, e := range x.values.Targets(f, call, func(e *ir.Edge) bool { return x.delivering[e.Func] }).Edges {
+		if !e.Func.Chained && (f.Func.Chained || !x.guards.Pays(e)) {
+			todo = append(todo, e.Func)
+		}
+	}
+	for i := 0; i < len(todo); i++ { //nolint:intrange // the list grows
+		for in := range todo[i].Each(digest.Call) {
+			if role, _ := ir.Role[catalog.Delivery](in.Library()); role.Parses {
+				return in, role.Noun, true
+			}
+			if fn := f.Func.Program.Func(in.Symbol()); x.delivering[fn] && !slices.Contains(todo, fn) {
+				todo = append(todo, fn)
+			}
+		}
+	}
+	return source, "", false
+}

@@ -34,7 +34,9 @@ func (x *Finder) receiptsIn(f *value.Frame) []receipt {
 		case in.Op.IsCall() && returnsChannel(in): // nothing is delivered until it is received from
 		case slices.ContainsFunc(in.Edges(), wraps):
 			if x.feedsPayment(in) {
-				source, noun, ok = x.returnsDelivery(f, in)
+				if source, noun, ok = x.returnsDelivery(f, in); !ok {
+					source, noun, ok = x.verifies(f, in)
+				}
 			}
 		default:
 			noun, ok = x.delivery(f, in)

@@ -183,6 +183,9 @@ func (t *Tracer) passedBy(caller *Frame, e *ir.Edge, q question, found *originSe
 		found.addAll(t.trace(caller, query{value: arg.Ref, at: e.Site.Ref, want: q.of(path)}), &Trail{step: entered(e, q)})
 		return
 	}
+	if e.Kind == ir.Handoff && t.handedOver(caller, e, q, found) {
+		return
+	}
 	given, elsewhere := supplied(e, q)
 	found.addAll(t.reach(caller, elsewhere), nil)
 	if given.Instr.Valid() {

@@ -47,8 +47,8 @@ func (s *search) libraryResult(e *ir.Edge, result ir.Instr, g goal) {
 	case e.Unseen && s.program.Broken(e.Symbol):
 		s.emit(Unknown, call, g)
 		return
-	case e.Resolves != "" && first:
-		s.variable(e.Resolves, call, g)
+	case s.program.Injected(call, result) != "":
+		s.variable(s.program.Injected(call, result), call, g)
 		return
 	case contains && first:
 		s.follow(e.Receiver(), g.when(call).with(filled).part(s.program.Path(ir.Selector{Kind: ir.ByAny}, g.path)))

@@ -12,7 +12,7 @@ import (
 // way to what a task reads.
 func (s *search) writtenByLibrary(e *ir.Edge, w write, behind task) {
 	is := func(o catalog.Operand) bool { return o != 0 && e.Operand(o) == w.through }
-	if role, ok := ir.Role[catalog.Put](e); ok && is(catalog.Receiver) {
+	if role, ok := ir.Role[catalog.Put](e); ok && is(catalog.Receiver) && e.Operand(role.Value).Valid() {
 		var entry *ir.Path
 		if key := e.Operand(role.Key); key.Valid() {
 			selector, known := s.entry(key, e.Site)
@@ -49,6 +49,9 @@ func (s *search) writtenByLibrary(e *ir.Edge, w write, behind task) {
 	case e.Unseen && s.program.Broken(e.Symbol):
 		s.emit(Unknown, e.Site, behind.part(overlap.Rest))
 		behind.mode |= filled
+	case s.program.Injected(e.Site, w.through.Unboxed()) != "":
+		s.variable(s.program.Injected(e.Site, w.through.Unboxed()), e.Site, behind.part(overlap.Rest))
+		return
 	case s.filledByMapper(e, w.through, overlap.Rest, behind.goal):
 		return
 	case scans(e, w.through):

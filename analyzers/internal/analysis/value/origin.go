@@ -129,6 +129,9 @@ func (o *Origin) identity() identity {
 			return identity{kind: o.Kind, detached: detached}
 		}
 	}
+	if o.Instr.Op == digest.Make && o.Instr.Class == digest.Chan && o.Below.maker().Valid() { // see handoff.go
+		return identity{instr: o.Instr.Instr, anchor: o.Below.maker().Instr, part: o.Part, mode: o.Mode, kind: o.Kind}
+	}
 	return identity{o.Instr.Instr, o.Anchor().Instr, o.Part, o.Column, o.Mode, o.Kind, detached && o.Kind == Literal}
 }
 

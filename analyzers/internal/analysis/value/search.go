@@ -166,7 +166,8 @@ func (s *search) resolve(path *ir.Path, mode Mode) *ir.Path {
 	step := path.Selector
 	if step.Kind == ir.ByValue {
 		key := s.frame.Func.Instr(step.Index)
-		named := key.Op == digest.Invoke && mode&Deep == 0 // as in handlers[event.Name()]
+		// As in handlers[event.Name()] and handlers[event.Kind].
+		named := mode&Deep == 0 && (key.Op == digest.Invoke || key.Op == digest.Load && key.Arg(0).Op == digest.Field)
 		if key.Class == digest.Text && (key.Op == digest.Param || named) {
 			if constant, ok := s.entry(key, key); ok {
 				step = constant

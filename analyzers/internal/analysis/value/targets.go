@@ -30,6 +30,9 @@ func (t *Tracer) Targets(f *Frame, site ir.Instr, want func(*ir.Edge) bool) Targ
 		if want != nil && !want(e) {
 			continue
 		}
+		if e.Kind == ir.Handoff && len(t.receivers(f, e)) == 0 {
+			continue
+		}
 		onlyMethod := len(edges) == 1 && e.Kind == ir.Direct && e.On != "" && !callsEach(site)
 		if !e.Via.Valid() || e.Kind == ir.Handoff || onlyMethod || e.Via.Op == digest.Closure {
 			found.Edges = append(found.Edges, e)
@@ -108,10 +111,17 @@ func newFan(edges []*ir.Edge) *fan {
 	return all
 }
 
+// An object is known by the instruction that makes it and, unless that is nil, by
+// the call of that instruction's function.
+type object struct {
+	made ir.Instr
+	by   *ir.Edge
+}
+
 // A wiring is what a function value or an interface value is seen to be.
 type wiring struct {
 	symbols  map[digest.Symbol]bool // functions and concrete types
-	objects  []ir.Instr             // what libraries made, such as routers
+	objects  []object               // what libraries made, such as routers
 	evidence payment.Evidence       // Seen if it can be nothing else
 	widened  bool                   // it may be only some of these
 	makers   []maker                // of the functions and types
@@ -151,7 +161,7 @@ func wiringOf(origins []Origin) *wiring {
 			w.symbols[o.Instr.Symbol()] = true
 			w.makers = append(w.makers, maker{o.Instr.Instr, o.Anchor().Instr})
 		case o.Kind == Made && (o.Instr.Op == digest.Alloc || o.Instr.Class == digest.Pointer):
-			w.objects = append(w.objects, o.Instr)
+			w.objects = append(w.objects, object{o.Instr, o.Context().Edge})
 		case o.Kind == Empty:
 			maybeSet = maybeSet || o.Instr.Op != digest.Const && !o.Part.Any(ir.Selector.IsElement)
 		default:
@@ -170,8 +180,9 @@ func wiringOf(origins []Origin) *wiring {
 
 func (w *wiring) allows(e *ir.Edge) bool {
 	if e.Router.Valid() {
-		return slices.ContainsFunc(w.objects, func(made ir.Instr) bool {
-			return made == e.Router || e.Router.Op == digest.Result && made == e.Router.Arg(0)
+		return slices.ContainsFunc(w.objects, func(o object) bool {
+			isRouter := o.made == e.Router || e.Router.Op == digest.Result && o.made == e.Router.Arg(0)
+			return isRouter && (o.by == nil || e.MadeBy == nil || o.by == e.MadeBy)
 		})
 	}
 	return w.symbols[cmp.Or(e.On, e.Symbol)]

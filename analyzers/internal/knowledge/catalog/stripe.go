@@ -96,6 +96,7 @@ func stripeHelpers() []Library {
 			on("Client", "RawRequest", Raw{Arg(0), Arg(1), Last}),
 		),
 		in(stripeModule+"/webhook",
+			top("ValidatePayload ValidatePayloadWithTolerance ValidatePayloadIgnoringTolerance", events),
 			top("ConstructEvent ConstructEventWithOptions ConstructEventWithTolerance ConstructEventIgnoringTolerance", events),
 		),
 	)}

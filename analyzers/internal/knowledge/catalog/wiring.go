@@ -7,80 +7,6 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
-// Roles of routers and RPC servers. The call graph turns each registration into
-// a function that runs the route's middleware and handler in their order.
-type (
-	// Route marks a function that registers a handler, with its receiver if it has
-	// one. On a field, it says that whatever is stored there is served.
-	Route struct {
-		Chain   Chain
-		Verb    Operand // if zero, a function's name that is an HTTP method is the verb
-		Path    Operand
-		Handler Operand // with the Resume chains, the first of a list that ends in the handler
-		Use     Operand // the first of the middleware or options of this route alone
-		Service bool    // Handler is an object, and each method of its interface is a route
-		Returns bool    // the route is the function's result, to be served by an HTTP router
-	}
-
-	// Use marks a method that adds middleware to its receiver, from the argument
-	// From on. It applies to the routes that come later or, if Late, to all.
-	Use struct {
-		From Operand
-		Late bool
-	}
-
-	// Subrouter marks a function that makes a router, within its receiver if it has one.
-	Subrouter struct {
-		Prefix Operand
-		Use    Operand // the first of its own middleware or options
-		Func   Operand // a function that is given the new router
-	}
-
-	// Carry marks a function whose result is an option that holds the middleware or
-	// options from the argument From on.
-	Carry struct{ From Operand }
-
-	// Dispatch marks a method that runs the routes of its receiver.
-	Dispatch struct{}
-
-	// Next marks a method that runs the rest of a Resume chain.
-	Next struct{}
-
-	// Abort marks a method that keeps the rest of a ResumeOrFall chain from running.
-	Abort struct{}
-
-	// Served marks a type that only a request's handler is given, or a function
-	// that only such a handler calls.
-	Served struct{}
-
-	// Glue marks a field that holds generated code between a server and its
-	// handlers. A Route stands for that code, so it starts no flow.
-	Glue struct{}
-)
-
-// A Chain says how a router runs a route's middleware.
-type Chain int
-
-// The chains.
-const (
-	WrapHandler  Chain = iota // each takes and returns an http.Handler
-	WrapFunc                  // each takes and returns a function, as in echo and Connect
-	Resume                    // each is given a context, and goes on with its Next
-	ResumeOrFall              // likewise, but returning without Abort goes on too
-	Intercept                 // each is given the next as its last argument, as in gRPC
-)
-
-// The interfaces through which the Wrap chains run.
-const (
-	HandlerType   digest.Symbol = "net/http:Handler"
-	HandlerMethod               = "ServeHTTP"
-	WrapMethod                  = "WrapUnary" // of a WrapFunc middleware that is an object
-)
-
-// IsServiceMarker reports whether a method of this name marks its type as the
-// implementation of a gRPC service.
-func IsServiceMarker(method string) bool { return strings.HasPrefix(method, "mustEmbedUnimplemented") }
-
 // TimeOperator says what a function of package time computes from its operands: one
 // of + - < >, "=" for the same moment, "now", and "now-" or "-now" for a difference
 // with the present. It is "" for any other.
@@ -153,9 +79,6 @@ const DeclineField = "DeclineCode"
 // ServerError is the type of the error that Stripe gives when it does not know the outcome itself.
 const ServerError = "api_error"
 
-// IsRequestVerb reports whether a field holds the method of an HTTP request.
-func IsRequestVerb(field digest.Symbol) bool { return field == "net/http:Request.Method" }
-
 // IsCardError reports whether t is the type of Stripe's errors about a card.
 func IsCardError(t digest.Symbol) bool { return IsStripe(t.Package()) && t.Name() == "CardError" }
 
@@ -175,47 +98,6 @@ func NamesDuplicate(result string) bool {
 	})
 }
 
-// Roles of injection containers. The call graph turns each constructor into a
-// function that calls it with what the others provide.
-type (
-	// Container marks a function that is given functions or values, from the
-	// argument From on, for a container to use as Does says.
-	Container struct {
-		Does ContainerUse
-		From Operand
-	}
-
-	// Annotate marks a function that returns its first argument with the
-	// annotations that follow it.
-	Annotate struct{}
-
-	// Annotation marks a function that says under which type or tag a constructor's
-	// results are provided, or its parameters are looked up.
-	Annotation struct {
-		As     bool   // its arguments point to the interfaces
-		Params bool   // its arguments are struct tags, one for each parameter
-		Tag    string // its arguments are the values of this tag; "" for whole tags, one for each result
-	}
-
-	// Bundle marks a type that a struct embeds so that each of its fields is
-	// injected or provided by itself.
-	Bundle struct{}
-
-	// Resolve marks a function that returns what a container holds of its result's type.
-	Resolve struct{}
-)
-
-// A ContainerUse says what a container does with a function or value.
-type ContainerUse int
-
-// The uses.
-const (
-	Provides  ContainerUse = iota // calls it for its results
-	Invokes                       // calls it for its effect
-	Decorates                     // calls it for results that replace its parameters
-	Supplies                      // holds it as it is
-)
-
 // Iterates marks a function that returns an iterator over the elements of List,
 // which it yields last.
 type Iterates struct {
@@ -233,22 +115,8 @@ func (c *Catalog) Roles(s digest.Symbol) []Role {
 	return roles
 }
 
-func (Route) role()      {}
-func (Use) role()        {}
-func (Subrouter) role()  {}
-func (Carry) role()      {}
-func (Dispatch) role()   {}
-func (Next) role()       {}
-func (Abort) role()      {}
-func (Served) role()     {}
-func (Glue) role()       {}
-func (Container) role()  {}
-func (Annotate) role()   {}
-func (Annotation) role() {}
-func (Bundle) role()     {}
-func (Resolve) role()    {}
-func (Iterates) role()   {}
-func (Holds) role()      {}
+func (Iterates) role() {}
+func (Holds) role()    {}
 
 // ResponseType is what a handler answers through. Middleware wraps it in layer upon
 // layer, none of which pays, so calls through it are left to the library.

@@ -25,7 +25,11 @@ func (t *translator) instruction(instr ssa.Instruction) {
 	case *ssa.If:
 		t.emit(digest.Instr{Op: digest.If}, nil, instr.Cond)
 	case *ssa.Return:
-		t.emit(digest.Instr{Op: digest.Return, Pos: pos}, nil, instr.Results...)
+		results := make([]ssa.Value, len(instr.Results))
+		for i, result := range instr.Results {
+			results[i] = t.named(result, pos)
+		}
+		t.emit(digest.Instr{Op: digest.Return, Pos: pos}, nil, results...)
 	case *ssa.RunDefers:
 		t.emit(digest.Instr{Op: digest.Unwind}, nil)
 	case *ssa.Select:
@@ -39,6 +43,17 @@ func (t *translator) instruction(instr ssa.Instruction) {
 			t.refs[instr] = t.value(instr, pos)
 		}
 	}
+}
+
+// named keeps the conversion of a function to a named type, which unchanged drops.
+// An injection container goes by the types of a constructor's results.
+func (t *translator) named(v ssa.Value, pos digest.Pos) ssa.Value {
+	if _, converted := v.(*ssa.ChangeType); !converted || classOf(v.Type()) != digest.Function {
+		return v
+	}
+	same := new(ssa.ChangeType) // only a key for refs
+	t.refs[same] = t.emit(digest.Instr{Op: digest.Same, Pos: pos}, v.Type(), v)
+	return same
 }
 
 // declaredType returns the type that a field has in its generic declaration, or

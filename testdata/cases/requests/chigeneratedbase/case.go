@@ -1,0 +1,56 @@
+// A generated chi server adds its operations to a router that claims, and makes its own only if it is given
+// none.
+// expect: warning missingkey
+package chigeneratedbase
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/redis/go-redis/v9"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+type shop struct{}
+
+func (shop) Checkout(w http.ResponseWriter, r *http.Request) { checkout(w, r) }
+
+func Routes(rdb *redis.Client) http.Handler {
+	r := chi.NewRouter()
+	r.Use(once(rdb))
+	return HandlerFromMux(shop{}, r)
+}
+
+func once(rdb *redis.Client) func(http.Handler) http.Handler {
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !first(r.Context(), rdb, r.Header.Get("Idempotency-Key")) {
+				w.WriteHeader(http.StatusConflict)
+				return
+			}
+			next.ServeHTTP(w, r)
+		})
+	}
+}
+
+func first(ctx context.Context, rdb *redis.Client, key string) bool {
+	won, err := rdb.SetNX(ctx, "seen:"+key, 1, 0).Result()
+	return err == nil && won
+}
+
+func checkout(w http.ResponseWriter, r *http.Request) {
+	if err := pay(r.FormValue("customer")); err != nil {
+		w.WriteHeader(http.StatusBadGateway)
+	}
+}
+
+func pay(customer string) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(900),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+	})
+	return err
+}

@@ -1,0 +1,55 @@
+// A server embeds its chi router, and is served behind a claim. One of its routes charges with no key.
+// expect: warning missingkey
+package embeddedrouter
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/redis/go-redis/v9"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+type server struct{ *chi.Mux }
+
+func newServer() *server {
+	s := &server{chi.NewRouter()}
+	s.Post("/checkout", checkout)
+	return s
+}
+
+func Serve(rdb *redis.Client) error { return http.ListenAndServe(":8080", once(rdb)(newServer())) }
+
+func once(rdb *redis.Client) func(http.Handler) http.Handler {
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !first(r.Context(), rdb, r.Header.Get("Idempotency-Key")) {
+				w.WriteHeader(http.StatusConflict)
+				return
+			}
+			next.ServeHTTP(w, r)
+		})
+	}
+}
+
+func first(ctx context.Context, rdb *redis.Client, key string) bool {
+	won, err := rdb.SetNX(ctx, "seen:"+key, 1, 0).Result()
+	return err == nil && won
+}
+
+func checkout(w http.ResponseWriter, r *http.Request) {
+	if err := pay(r.FormValue("customer")); err != nil {
+		w.WriteHeader(http.StatusBadGateway)
+	}
+}
+
+func pay(customer string) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(900),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+	})
+	return err
+}

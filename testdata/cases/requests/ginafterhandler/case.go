@@ -1,0 +1,43 @@
+// A gin route lists its claim after the keyless handler.
+// expect: error missingkey
+package ginafterhandler
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+	"github.com/redis/go-redis/v9"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+func Routes(r *gin.Engine, rdb *redis.Client) { r.POST("/checkout", checkout, once(rdb)) }
+
+func once(rdb *redis.Client) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		if !first(c, rdb, c.GetHeader("Idempotency-Key")) {
+			c.AbortWithStatus(http.StatusConflict)
+		}
+	}
+}
+
+func checkout(c *gin.Context) {
+	if err := pay(c.PostForm("customer")); err != nil {
+		c.Status(http.StatusBadGateway)
+	}
+}
+
+func first(ctx context.Context, rdb *redis.Client, key string) bool {
+	won, err := rdb.SetNX(ctx, "seen:"+key, 1, 0).Result()
+	return err == nil && won
+}
+
+func pay(customer string) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(900),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+	})
+	return err
+}

@@ -1,0 +1,57 @@
+// One function adds the keyless gin route, and a later one the claim, which the route has not copied.
+// expect: error missingkey
+package ginlatehelper
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+	"github.com/redis/go-redis/v9"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+type Server struct {
+	engine *gin.Engine
+	rdb    *redis.Client
+}
+
+func New(rdb *redis.Client) *Server {
+	s := &Server{engine: gin.New(), rdb: rdb}
+	s.routes()
+	s.middleware()
+	return s
+}
+
+func (s *Server) middleware() { s.engine.Use(once(s.rdb)) }
+
+func (s *Server) routes() { s.engine.POST("/checkout", checkout) }
+
+func once(rdb *redis.Client) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		if !first(c, rdb, c.GetHeader("Idempotency-Key")) {
+			c.AbortWithStatus(http.StatusConflict)
+		}
+	}
+}
+
+func checkout(c *gin.Context) {
+	if err := pay(c.PostForm("customer")); err != nil {
+		c.Status(http.StatusBadGateway)
+	}
+}
+
+func first(ctx context.Context, rdb *redis.Client, key string) bool {
+	won, err := rdb.SetNX(ctx, "seen:"+key, 1, 0).Result()
+	return err == nil && won
+}
+
+func pay(customer string) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(900),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+	})
+	return err
+}

@@ -1,0 +1,56 @@
+// A claiming middleware wraps a library's wrappers, and those a ServeMux inside another, with the keyless route.
+// expect: warning missingkey
+package stripprefix
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+func Serve(rdb *redis.Client) error {
+	orders := http.NewServeMux()
+	orders.HandleFunc("POST /checkout", checkout)
+	root := http.NewServeMux()
+	root.Handle("/orders/", once(rdb)(http.TimeoutHandler(http.StripPrefix("/orders", orders), time.Minute, "")))
+	root.HandleFunc("/profile", profile)
+	return http.ListenAndServe(":8080", root)
+}
+
+func profile(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) }
+
+func once(rdb *redis.Client) func(http.Handler) http.Handler {
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !first(r.Context(), rdb, r.Header.Get("Idempotency-Key")) {
+				w.WriteHeader(http.StatusConflict)
+				return
+			}
+			next.ServeHTTP(w, r)
+		})
+	}
+}
+
+func first(ctx context.Context, rdb *redis.Client, key string) bool {
+	won, err := rdb.SetNX(ctx, "seen:"+key, 1, 0).Result()
+	return err == nil && won
+}
+
+func checkout(w http.ResponseWriter, r *http.Request) {
+	if err := pay(r.FormValue("customer")); err != nil {
+		w.WriteHeader(http.StatusBadGateway)
+	}
+}
+
+func pay(customer string) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(900),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+	})
+	return err
+}

@@ -1,0 +1,54 @@
+// do.Override puts a dry run in the place of the keyless adapter, so the biller never reaches it.
+// expect: warning missingkey
+package main
+
+import (
+	"log"
+	"os"
+	"time"
+
+	"github.com/samber/do/v2"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+func main() {
+	injector := do.New()
+	do.Provide(injector, func(do.Injector) (Gateway, error) { return newCards(), nil })
+	do.OverrideValue[Gateway](injector, newDryRun())
+	newBiller(do.MustInvoke[Gateway](injector)).run()
+}
+
+type biller struct{ gateway Gateway }
+
+func newBiller(g Gateway) *biller { return &biller{gateway: g} }
+
+func (b *biller) run() {
+	for range time.Tick(time.Hour) {
+		log.Print(b.gateway.Charge(os.Getenv("CUSTOMER")))
+	}
+}
+
+type dryRun struct{}
+
+func newDryRun() *dryRun { return &dryRun{} }
+
+func (*dryRun) Charge(customer string) error {
+	log.Print("would charge ", customer)
+	return nil
+}
+
+type Gateway interface{ Charge(customer string) error }
+
+type cards struct{}
+
+func newCards() *cards { return &cards{} }
+
+func (*cards) Charge(customer string) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(900),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+	})
+	return err
+}

@@ -1,0 +1,63 @@
+// fx hands a chi router that claims to the function that adds the keyless route.
+// expect: warning missingkey
+package main
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/redis/go-redis/v9"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+	"go.uber.org/fx"
+)
+
+func newRouter(rdb *redis.Client) chi.Router {
+	r := chi.NewRouter()
+	r.Use(once(rdb))
+	return r
+}
+
+func main() {
+	fx.New(
+		fx.Supply(redis.NewClient(&redis.Options{})),
+		fx.Provide(newRouter),
+		fx.Invoke(func(r chi.Router) { r.Post("/checkout", checkout) }),
+		fx.Invoke(func(lc fx.Lifecycle, r chi.Router) {
+			lc.Append(fx.Hook{OnStart: func(context.Context) error { return http.ListenAndServe(":8080", r) }})
+		}),
+	).Run()
+}
+
+func once(rdb *redis.Client) func(http.Handler) http.Handler {
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !first(r.Context(), rdb, r.Header.Get("Idempotency-Key")) {
+				w.WriteHeader(http.StatusConflict)
+				return
+			}
+			next.ServeHTTP(w, r)
+		})
+	}
+}
+
+func first(ctx context.Context, rdb *redis.Client, key string) bool {
+	won, err := rdb.SetNX(ctx, "seen:"+key, 1, 0).Result()
+	return err == nil && won
+}
+
+func checkout(w http.ResponseWriter, r *http.Request) {
+	if err := pay(r.FormValue("customer")); err != nil {
+		w.WriteHeader(http.StatusBadGateway)
+	}
+}
+
+func pay(customer string) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(900),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+	})
+	return err
+}

@@ -1,0 +1,56 @@
+// Two fx applications bind one interface. The one with the biller has a dry run, and the one with the keyless
+// adapter only a start-up task.
+// expect: warning missingkey
+package main
+
+import (
+	"log"
+	"os"
+	"time"
+
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+	"go.uber.org/fx"
+)
+
+func main() {
+	if len(os.Args) > 1 {
+		fx.New(fx.Provide(func() Gateway { return newCards() }), fx.Invoke(func(g Gateway) error { return g.Charge(os.Args[1]) }))
+		return
+	}
+	fx.New(fx.Provide(func() Gateway { return newDryRun() }, newBiller), fx.Invoke((*biller).run)).Run()
+}
+
+type biller struct{ gateway Gateway }
+
+func newBiller(g Gateway) *biller { return &biller{gateway: g} }
+
+func (b *biller) run() {
+	for range time.Tick(time.Hour) {
+		log.Print(b.gateway.Charge(os.Getenv("CUSTOMER")))
+	}
+}
+
+type dryRun struct{}
+
+func newDryRun() *dryRun { return &dryRun{} }
+
+func (*dryRun) Charge(customer string) error {
+	log.Print("would charge ", customer)
+	return nil
+}
+
+type Gateway interface{ Charge(customer string) error }
+
+type cards struct{}
+
+func newCards() *cards { return &cards{} }
+
+func (*cards) Charge(customer string) error {
+	_, err := charge.New(&stripe.ChargeParams{
+		Amount:   stripe.Int64(900),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+	})
+	return err
+}
