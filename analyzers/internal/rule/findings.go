@@ -127,7 +127,7 @@ func withTriggersOf(other finding.Finding, details []finding.Detail) []finding.D
 			continue
 		}
 		listed := slices.DeleteFunc(slices.Clone(details), func(d finding.Detail) bool { return !namesTrigger(d) })
-		isListed := func(old finding.Detail) bool { return old.Text == d.Text && old.Position == d.Position }
+		isListed := func(old finding.Detail) bool { return old.Text == d.Text }
 		if len(listed) > maxOfAKind+1 || slices.ContainsFunc(listed, isListed) {
 			continue
 		}

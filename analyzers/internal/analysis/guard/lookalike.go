@@ -81,6 +81,8 @@ func (s *Simulator) resembles(f *value.Frame, seen Reached, other, call ir.Instr
 func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) string {
 	read := seen.Read() && !dropped(other)
 	switch {
+	case seen.Kind == payment.Claim && seen.Below != nil && seen.Read() && other.Class == digest.Void:
+		return "" // a helper that tests a claim and tells no one guards its own work
 	case call.Precedes(other):
 		// An update that counts, as of stock under a version, is other work.
 		counts := slices.ContainsFunc(seen.Statement.Writes, func(w sqltext.Write) bool { return w.Value.Kind == sqltext.Step })
@@ -88,8 +90,8 @@ func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) str
 			return "" // it records the outcome
 		}
 		return "comes after the call"
-	case !other.Dominates(call) && !read:
-		return ""
+	case !other.Dominates(call) && (!read || !call.InLoopsOf(other)):
+		return "" // it decides nothing, or is for the items of an earlier loop
 	case !other.Dominates(call) && seen.Statement.Kind == sqltext.LockRows && seen.Below != nil:
 		return "" // a helper locks the row that it works on, such as a sequence's
 	case !other.Dominates(call):

@@ -81,7 +81,7 @@ func (r *Report) markdownBug(bug *bug) string {
 // markup matches what Markdown or a code host could act on within a line:
 // emphasis, links, HTML, formulas, mentions, references and emoji.
 // An underscore between two letters or digits is none of those.
-var markup = regexp.MustCompile("(?i)[][`*<>&|~$@#]|" + `\\|://|www\.|:\S+:|gh-\d|(^|[^\pL\pN])_|_($|[^\pL\pN])`)
+var markup = regexp.MustCompile("(?i)[][`*<>&|~$@#]|" + `\\|://|www\.|:[\w+-]+:|gh-\d|(^|[^\pL\pN])_|_($|[^\pL\pN])`)
 
 // MarkdownText returns text that shows as it is written, anywhere but at the
 // start of a line. Words that need it become code, since a backslash does not
