@@ -68,7 +68,8 @@ func ruleList() string {
 
 func (c *command) explain() error {
 	if len(c.args) == 0 {
-		_, err := fmt.Fprintf(c.stdout, "The rules report:\n%s\nRun chargeonce explain RULE for a rule's page.\n", ruleList())
+		_, err := fmt.Fprintf(c.stdout, "The rules report:\n%s\nRun chargeonce explain RULE for a rule's page.\n",
+			ruleList())
 		return err
 	}
 	rules := append(suite.All(), directive.Rule())

@@ -28,6 +28,7 @@ func check(flow *payment.Flow, _ rule.Settings) []finding.Finding {
 		Scope:  payment.Consumer,
 		Guards: payment.Claim,
 		Lack:   "no claim",
-		Advice: "claim the payment in the handler, as with INSERT ... ON CONFLICT DO NOTHING, and stop if no row is added",
+		Advice: "claim the payment in the handler, as with INSERT ... ON CONFLICT DO NOTHING, " +
+			"and stop if no row is added",
 	}.Check(flow)
 }

@@ -47,9 +47,10 @@ func explain(call string, reuse payment.Reuse) wording {
 	switch reuse.Kind {
 	case payment.SameInLoop:
 		return wording{
-			message: "Stripe refuses all but a loop's first " + call + ": its params differ, and its idempotency key does not",
-			step:    "each pass has other params",
-			advice:  "add the item's ID to the key",
+			message: "Stripe refuses all but a loop's first " + call +
+				": its params differ, and its idempotency key does not",
+			step:   "each pass has other params",
+			advice: "add the item's ID to the key",
 		}
 	case payment.OtherEndpoint:
 		return wording{

@@ -53,7 +53,9 @@ func TestRulePages(t *testing.T) {
 	byDefault := fromCommand(t, dir)
 	withAll := fromCommand(t, dir, "-enable", strings.Join(rules, ","))
 	for _, rule := range rules {
-		if !slices.ContainsFunc(withAll, func(r result) bool { return r.Rule == rule && caseOf(r.File) == rule+"/wrong" }) {
+		if !slices.ContainsFunc(withAll, func(r result) bool {
+			return r.Rule == rule && caseOf(r.File) == rule+"/wrong"
+		}) {
 			t.Errorf("%s does not report its wrong example", rule)
 		}
 		for _, r := range withAll {
@@ -93,7 +95,8 @@ func TestManualsProblemMatcherFindsEachFinding(t *testing.T) {
 			ProblemMatcher struct{ Pattern struct{ Regexp string } }
 		}
 	}
-	if err := json.Unmarshal([]byte(blockAfter(t, root+"/docs/command.md", "## In an editor", "json")), &file); err != nil {
+	if err := json.Unmarshal([]byte(blockAfter(t, root+"/docs/command.md", "## In an editor", "json")),
+		&file); err != nil {
 		t.Fatal(err)
 	}
 	matcher := regexp.MustCompile("(?m)" + file.Tasks[0].ProblemMatcher.Pattern.Regexp)
@@ -111,7 +114,8 @@ func TestManualsProblemMatcherFindsEachFinding(t *testing.T) {
 func TestManualsConfigurationIsAccepted(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "example.yml")
-	if err := os.WriteFile(file, []byte(blockAfter(t, root+"/docs/configuration.md", "## The file", "yaml")), 0o644); err != nil {
+	if err := os.WriteFile(file, []byte(blockAfter(t, root+"/docs/configuration.md", "## The file", "yaml")),
+		0o644); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.MkdirAll(filepath.Join(filepath.Dir(file), "db", "migrations"), 0o755); err != nil {

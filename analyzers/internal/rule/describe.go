@@ -24,7 +24,8 @@ func Facts(flow *payment.Flow) []finding.Detail {
 	}
 	facts = append(facts, KeyFacts(flow.Key)...)
 	if !flow.Call.Payment {
-		add("caveat", "it is no payment: "+cmp.Or(flow.Call.Caveat, "a repeat of it moves no money"), finding.Position{})
+		add("caveat", "it is no payment: "+cmp.Or(flow.Call.Caveat, "a repeat of it moves no money"),
+			finding.Position{})
 		return facts
 	}
 	for _, d := range flow.Defences {

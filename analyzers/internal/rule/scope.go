@@ -75,7 +75,9 @@ func outcomeOf(flow *payment.Flow, scope payment.Scope) outcome {
 	if scope.Kind == payment.Retry { // between attempts, only a key that they remake fails
 		changes = scope.KeyVaries
 	}
-	fragile := slices.ContainsFunc(key.Ingredients, func(i payment.Ingredient) bool { return i.Kind == payment.MessageID })
+	fragile := slices.ContainsFunc(key.Ingredients, func(i payment.Ingredient) bool {
+		return i.Kind == payment.MessageID
+	})
 
 	var o outcome
 	switch {

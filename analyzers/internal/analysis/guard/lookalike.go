@@ -85,7 +85,9 @@ func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) str
 		return "" // a helper that tests a claim and tells no one guards its own work
 	case call.Precedes(other):
 		// An update that counts, as of stock under a version, is other work.
-		counts := slices.ContainsFunc(seen.Statement.Writes, func(w sqltext.Write) bool { return w.Value.Kind == sqltext.Step })
+		counts := slices.ContainsFunc(seen.Statement.Writes, func(w sqltext.Write) bool {
+			return w.Value.Kind == sqltext.Step
+		})
 		if seen.Statement.Kind == sqltext.UpdateOnce && (!read || counts) || !seen.Read() {
 			return "" // it records the outcome
 		}

@@ -45,8 +45,10 @@ func flow(line int, trigger, answers string) *payment.Flow {
 }
 
 func sample() []*payment.Flow {
-	route, job, claimedJob, command := flow(1, "POST /pay", "yyy"), flow(2, "job pay", "yyn"), flow(2, "job pay", "yyy"), flow(3, "command x", "?*?")
-	claim := payment.Defence{Guard: payment.Guard{Site: site(4), Name: "INSERT"}, Kind: payment.ClaimDefence, Summary: "claim: payments(ref)"}
+	route, job, claimedJob, command := flow(1, "POST /pay", "yyy"), flow(2, "job pay", "yyn"),
+		flow(2, "job pay", "yyy"), flow(3, "command x", "?*?")
+	claim := payment.Defence{Guard: payment.Guard{Site: site(4), Name: "INSERT"}, Kind: payment.ClaimDefence,
+		Summary: "claim: payments(ref)"}
 	route.Defences, route.Claim = []payment.Defence{claim}, &claim.Guard
 	claimedJob.Defences = route.Defences
 	job.Scopes = []payment.Scope{{Site: site(2), Kind: payment.Consumer, Note: "works"}}

@@ -95,7 +95,8 @@ func writeMarkdown(w io.Writer, a *Audit) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## Payment flows\n\n%s\n", a.summary())
 	if len(a.Flows) > 0 {
-		fmt.Fprintf(&b, "\n%s\n\n| %s |\n|%s\n", legend, strings.Join(headings(), " | "), strings.Repeat("---|", len(headings())))
+		fmt.Fprintf(&b, "\n%s\n\n| %s |\n|%s\n", legend, strings.Join(headings(), " | "),
+			strings.Repeat("---|", len(headings())))
 		for _, f := range a.Flows {
 			b.WriteString("| " + strings.Join(f.markdownCells(), " | ") + " |\n")
 		}
@@ -143,7 +144,8 @@ func (f Flow) cells() []string {
 	}
 	defences := strings.Join(append(f.defences(), f.Caveat), "; ")
 	return []string{
-		f.Name, f.Call.Name, f.Key.text(), f.Repeat.text(), f.Race.text(), f.Replay.text(), strings.TrimSuffix(defences, "; "),
+		f.Name, f.Call.Name, f.Key.text(), f.Repeat.text(), f.Race.text(), f.Replay.text(),
+		strings.TrimSuffix(defences, "; "),
 	}
 }
 

@@ -97,7 +97,8 @@ func parseHunks(patch []byte) []*hunk {
 	for line := range strings.Lines(string(patch)) {
 		var h hunk
 		var oldCount, newCount int
-		if _, err := fmt.Sscanf(line, "@@ -%d,%d +%d,%d @@", &h.oldStart, &oldCount, &h.newStart, &newCount); err == nil {
+		if _, err := fmt.Sscanf(line, "@@ -%d,%d +%d,%d @@", &h.oldStart, &oldCount, &h.newStart,
+			&newCount); err == nil {
 			h.oldStart -= min(oldCount, 1)
 			h.newStart -= min(newCount, 1)
 			all = append(all, &h)

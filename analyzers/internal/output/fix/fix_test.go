@@ -39,7 +39,8 @@ func inPrelude(t *testing.T, body string) string {
 func examples(t *testing.T) []example {
 	t.Helper()
 	var all []example
-	kinds := map[string]finding.RepairKind{"movekey": finding.MoveKey, "keepkey": finding.KeepKey, "liftkey": finding.LiftKey}
+	kinds := map[string]finding.RepairKind{"movekey": finding.MoveKey, "keepkey": finding.KeepKey,
+		"liftkey": finding.LiftKey}
 	for _, name := range slices.Sorted(maps.Keys(kinds)) {
 		archive, err := txtar.ParseFile("testdata/" + name + ".txtar")
 		if err != nil {
@@ -189,7 +190,8 @@ func TestAnyRepair(t *testing.T) {
 				}
 				edits++
 				formatted, _ := gofmt(got)
-				if err := compile(got); err != nil || clean == text && formatted != got || strings.Count(got, "//") != strings.Count(text, "//") {
+				if err := compile(got); err != nil || clean == text && formatted != got ||
+					strings.Count(got, "//") != strings.Count(text, "//") {
 					t.Errorf("%s, %+v: %v\n%s", e.name, r, err, got)
 				}
 			}

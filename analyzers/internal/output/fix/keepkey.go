@@ -32,14 +32,19 @@ func (s *source) keepKey(from site, call cursor) []splice {
 	// A request made in between has spent the key, and its erasure is meant.
 	across := span{keyed.Node().End(), assign.End()}
 	uses := s.uses(params, across)
-	if slices.ContainsFunc(uses, func(o operand) bool { return isHandedOn(o, params) || o.isAssigned() && o.covers(params) }) {
+	if slices.ContainsFunc(uses, func(o operand) bool {
+		return isHandedOn(o, params) || o.isAssigned() && o.covers(params)
+	}) {
 		return nil
 	}
 
 	if set, ok := s.setter(keyed); ok && keyed.Parent() == from.stmt.Parent() && !s.branches(across) {
-		readsKey := slices.ContainsFunc(s.mentions(params, across), func(o operand) bool { return slices.Contains(o.fields, keyField) })
+		readsKey := slices.ContainsFunc(s.mentions(params, across), func(o operand) bool {
+			return slices.Contains(o.fields, keyField)
+		})
 		m := move{to: assign.Pos(), across: across, anchor: assign.Pos()}
-		mayChange := slices.ContainsFunc(set.inputs, s.mayPanic) && s.hasUnknownEffect(move{across: span{across.start, assign.Pos()}})
+		mayChange := slices.ContainsFunc(set.inputs, s.mayPanic) &&
+			s.hasUnknownEffect(move{across: span{across.start, assign.Pos()}})
 		if !readsKey && !mayChange && s.canMove(set, m) {
 			if splices := s.moveLines(keyed, from.stmt, s.nextLine(assign.End())); splices != nil {
 				return splices
@@ -61,8 +66,11 @@ func (s *source) lastKeyed(params operand, stmt cursor) (cursor, bool) {
 			break
 		}
 		for c, ok := outer.PrevSibling(); ok; c, ok = c.PrevSibling() {
-			if _, listed := sibling(outer, c); listed && is[ast.Stmt](c) && setsKey(c) && len(s.mentions(params, spanOf(c))) > 0 {
-				return c, !slices.ContainsFunc(s.uses(params, spanOf(c)), func(o operand) bool { return isHandedOn(o, params) })
+			if _, listed := sibling(outer, c); listed && is[ast.Stmt](c) && setsKey(c) &&
+				len(s.mentions(params, spanOf(c))) > 0 {
+				return c, !slices.ContainsFunc(s.uses(params, spanOf(c)), func(o operand) bool {
+					return isHandedOn(o, params)
+				})
 			}
 		}
 	}

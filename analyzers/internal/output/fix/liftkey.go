@@ -148,7 +148,9 @@ func (s *source) defined(stmt cursor) (operand, bool) {
 // numbered by the keys before it, so that two fixes never choose the same.
 func (s *source) freshName(decl, made cursor) string {
 	base := "keyNonce"
-	if outer := made.Parent(); isKey(made) || is[*ast.CallExpr](outer) && isKey(outer) && len(outer.Node().(*ast.CallExpr).Args) == 1 {
+	outer := made.Parent()
+	isWrapped := is[*ast.CallExpr](outer) && isKey(outer) && len(outer.Node().(*ast.CallExpr).Args) == 1
+	if isKey(made) || isWrapped {
 		base = "idempotencyKey"
 	}
 	skip := 0

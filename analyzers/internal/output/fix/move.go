@@ -75,7 +75,8 @@ func (s *source) isShared(o operand) bool {
 	return slices.ContainsFunc(s.mentions(o, span{o.obj.Pos(), scope.End()}), func(other operand) bool {
 		closure, ok := first(other.expr.Enclosing(), is[*ast.FuncLit])
 		isCaptured := ok && !spanOf(closure).holds(o.obj.Pos())
-		return other.overlaps(o) && isCaptured && (other.isAssigned() || other.isAddressed()) || other.covers(o) && s.isAliased(other)
+		mayBeWritten := isCaptured && (other.isAssigned() || other.isAddressed())
+		return other.overlaps(o) && mayBeWritten || other.covers(o) && s.isAliased(other)
 	})
 }
 

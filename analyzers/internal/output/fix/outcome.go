@@ -98,8 +98,10 @@ func (w *successWalk) run(stmt cursor) ending {
 		return repeats
 	case *ast.SwitchStmt:
 		// switch { case err == nil: ... }
-		if clause, ok := stmt.Child(n.Body).FirstChild(); ok && n.Tag == nil && (n.Init == nil || n.Init == w.start.Node()) {
-			if c := clause.Node().(*ast.CaseClause); len(c.List) == 1 && len(c.Body) > 0 && w.test(c.List[0]) == token.EQL {
+		if clause, ok := stmt.Child(n.Body).FirstChild(); ok && n.Tag == nil &&
+			(n.Init == nil || n.Init == w.start.Node()) {
+			if c := clause.Node().(*ast.CaseClause); len(c.List) == 1 && len(c.Body) > 0 &&
+				w.test(c.List[0]) == token.EQL {
 				return w.runFrom(clause.Child(c.Body[0]), true)
 			}
 		}
@@ -182,7 +184,9 @@ func (s *source) isLastPass(c cursor, r retry) bool {
 			continue
 		}
 		for next, ok := stmt, true; ok; next, ok = next.NextSibling() {
-			mayRepeat := some(next.Preorder((*ast.BranchStmt)(nil)), func(b cursor) bool { return !leavesLoop(b, r.node) })
+			mayRepeat := some(next.Preorder((*ast.BranchStmt)(nil)), func(b cursor) bool {
+				return !leavesLoop(b, r.node)
+			})
 			if mayRepeat {
 				return false
 			}
@@ -213,13 +217,16 @@ func (s *source) isExamined(err operand, r retry, seen map[types.Object]bool) bo
 		if exit, ok := s.declineExit(use, r); ok {
 			noDeclines = span{exit.Node().Pos(), exit.Parent().Node().End()}
 		}
-		if assign, ok := single(parent, token.ASSIGN); ok && !use.isAssigned() && is[*ast.Ident](parent.Child(assign.Lhs[0])) {
+		if assign, ok := single(parent, token.ASSIGN); ok && !use.isAssigned() &&
+			is[*ast.Ident](parent.Child(assign.Lhs[0])) {
 			// lastErr = err
 			if other, _ := s.operand(parent.Child(assign.Lhs[0])); !s.isExamined(other, r, seen) {
 				continue
 			}
 		}
-		isLogged := some(use.expr.Enclosing((*ast.CallExpr)(nil)), func(c cursor) bool { return r.node.Contains(c) && s.isLog(c) })
+		isLogged := some(use.expr.Enclosing((*ast.CallExpr)(nil)), func(c cursor) bool {
+			return r.node.Contains(c) && s.isLog(c)
+		})
 		switch {
 		case use.isAssigned(), isNilTest(parent), isLogged, is[*ast.ReturnStmt](parent):
 		case noDeclines.holds(use.pos()), s.isLastPass(use.expr, r):

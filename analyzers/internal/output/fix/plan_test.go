@@ -79,7 +79,8 @@ func TestDiffIsWhatApplyDoes(t *testing.T) {
 func TestOverlappingFixIsDeferred(t *testing.T) {
 	repo := gittest.Init(t, t.TempDir())
 	const late = "\t_, err = ›charge.New(P)\n\t‹P.SetIdempotencyKey(id + \"P\")\n"
-	twoKeys := "\tvar p, q stripe.ChargeParams\n" + strings.ReplaceAll(late, "P", "p") + strings.ReplaceAll(late, "P", "q")
+	twoKeys := "\tvar p, q stripe.ChargeParams\n" + strings.ReplaceAll(late, "P", "p") +
+		strings.ReplaceAll(late, "P", "q")
 	plan := prepareKind(t, repo, finding.MoveKey, "a.go", inPrelude(t, strings.ReplaceAll(twoKeys, "New(", "New(&")))
 	if plan.Fixes != 1 || plan.Deferred != 1 {
 		t.Fatalf("%d fixes, %d deferred", plan.Fixes, plan.Deferred)

@@ -86,7 +86,8 @@ func (g generator) outcome() string {
 }
 
 func (g generator) stableKey() string {
-	return strings.TrimSpace(g.pick(2, `"order-" + id`, `"order-" + order.ID`, `"order-" + orders[id].ID`, `"fixed"`, "keyOf(order)"))
+	return strings.TrimSpace(g.pick(2, `"order-" + id`, `"order-" + order.ID`, `"order-" + orders[id].ID`, `"fixed"`,
+		"keyOf(order)"))
 }
 
 // program returns the marked body of a function, and the repair that it calls for.
@@ -112,7 +113,8 @@ func (g generator) program() (string, finding.RepairKind) {
 		return params + erased + g.field() + g.loop() + "tries++\n" + call + g.outcome() + "}\n", finding.KeepKey
 	case 3:
 		end := g.pick(2, "return err", "if err != nil {\nreturn err\n}\nreturn nil",
-			"if err == nil && tries < 2 {\nreturn errors.New(\"more\")\n}\nreturn err", "if declined(err) {\nreturn err\n}\nreturn nil")
+			"if err == nil && tries < 2 {\nreturn errors.New(\"more\")\n}\nreturn err",
+			"if declined(err) {\nreturn err\n}\nreturn nil")
 		return "err = ›retry(func() (err error) {\ntries++\n" + g.guard() + params + g.field() + newKey +
 			"_, err = charge.New(p)\n" + g.change() + end + "})\n", finding.LiftKey
 	}
@@ -178,7 +180,9 @@ func TestFixesDoNoHarm(t *testing.T) {
 			if fixed == "" {
 				continue
 			}
-			literal := func(text string) string { return "func(" + strings.TrimSpace(text[len(head)+len("func pay("):]) }
+			literal := func(text string) string {
+				return "func(" + strings.TrimSpace(text[len(head)+len("func pay("):])
+			}
 			fmt.Fprintf(&pairs, "{%q, %s, %s},\n", marked, literal(text), literal(fixed))
 		}
 	}

@@ -35,7 +35,8 @@ func (s *source) isPure(call cursor) bool {
 		case pkg.Path() == "fmt":
 			return strings.HasPrefix(fun.Sel.Name, "Sprint")
 		case pkg.Name() == "stripe":
-			return slices.Contains([]string{"String", "StringValue", "StringSlice", "Int64", "Float64", "Bool"}, fun.Sel.Name)
+			return slices.Contains([]string{"String", "StringValue", "StringSlice", "Int64", "Float64", "Bool"},
+				fun.Sel.Name)
 		}
 		return pkg.Path() == "strings" || pkg.Path() == "strconv"
 	}

@@ -85,7 +85,8 @@ func (s *source) keepsRequestsApart(key, call cursor) bool {
 	}
 	for node, ok := repeater(call); ok; node, ok = repeater(node) {
 		isOwn := node.Contains(key) && (s.hasEffect(key) || some(s.operands(key), func(o operand) bool {
-			return s.isLocal(o.obj) && spanOf(node).holds(o.obj.Pos()) && !newProof(s, asRetry(node), call).sameOperand(o)
+			return s.isLocal(o.obj) && spanOf(node).holds(o.obj.Pos()) &&
+				!newProof(s, asRetry(node), call).sameOperand(o)
 		}))
 		if !isOwn && !s.repeatsOneRequest(asRetry(node), call) {
 			return false

@@ -65,7 +65,8 @@ func locateIn(file string, guards []*payment.Guard) {
 		}
 	}
 	for _, g := range guards {
-		if line := lines[g.Query]; line > 0 && (g.Source.File == "" || steps(g.File, file) < steps(g.File, g.Source.File)) {
+		isNearest := g.Source.File == "" || steps(g.File, file) < steps(g.File, g.Source.File)
+		if line := lines[g.Query]; line > 0 && isNearest {
 			g.Source = finding.Position{File: file, Line: line, Column: 1}
 		}
 	}

@@ -19,7 +19,8 @@ func at(line int) finding.Position {
 
 // found returns an error on a line, with a trace through some lines.
 func found(rule string, line int, trace ...int) finding.Finding {
-	f := finding.Finding{Rule: rule, Severity: finding.Error, Position: at(line), Message: "m", OfScope: !strings.HasSuffix(rule, "key")}
+	f := finding.Finding{Rule: rule, Severity: finding.Error, Position: at(line), Message: "m",
+		OfScope: !strings.HasSuffix(rule, "key")}
 	for _, line := range trace {
 		f.Trace = append(f.Trace, finding.Step{Position: at(line), Note: "step"})
 	}
@@ -38,19 +39,23 @@ func TestOneBlockForEachBug(t *testing.T) {
 		want     string // the lines of each block's findings
 	}{
 		"a retry in a consumer, with no key": {
-			[]finding.Finding{found("consumerclaim", 2, 1, 2, 5, 9), found("retryclaim", 5, 4, 5, 9), found("missingkey", 9, 1, 2, 5, 9)},
+			[]finding.Finding{found("consumerclaim", 2, 1, 2, 5, 9), found("retryclaim", 5, 4, 5, 9),
+				found("missingkey", 9, 1, 2, 5, 9)},
 			"2 5 9",
 		},
 		"two flows that share an adapter": {
-			[]finding.Finding{found("txclaim", 2, 1, 2, 9), found("tickerlock", 5, 4, 5, 9), found("stablekey", 6, 4, 6, 8, 9)},
+			[]finding.Finding{found("txclaim", 2, 1, 2, 9), found("tickerlock", 5, 4, 5, 9),
+				found("stablekey", 6, 4, 6, 8, 9)},
 			"2 | 5 6",
 		},
 		"two handlers behind a dispatcher": {
-			[]finding.Finding{found("consumerclaim", 2, 1, 2, 4, 9), found("consumerclaim", 3, 1, 3, 6, 9), found("stablekey", 6, 1, 5, 6, 8, 9)},
+			[]finding.Finding{found("consumerclaim", 2, 1, 2, 4, 9), found("consumerclaim", 3, 1, 3, 6, 9),
+				found("stablekey", 6, 1, 5, 6, 8, 9)},
 			"2 | 3 6",
 		},
 		"two calls in one consumer": {
-			[]finding.Finding{found("consumerclaim", 2, 1, 2, 8), found("missingkey", 8, 1, 2, 8), found("missingkey", 9, 1, 2, 9)},
+			[]finding.Finding{found("consumerclaim", 2, 1, 2, 8), found("missingkey", 8, 1, 2, 8),
+				found("missingkey", 9, 1, 2, 9)},
 			"2 8 | 9",
 		},
 		"directives": {[]finding.Finding{found("directive", 1), found("directive", 1)}, "1 | 1"},
@@ -119,7 +124,8 @@ func TestLongFirstLineIsCut(t *testing.T) {
 	f := found("consumerclaim", 1, 1)
 	f.Message = strings.Repeat("größer ", 40) + "end"
 	line, rest, _ := strings.Cut(plainText(t, reportOf(f)), "\n")
-	if n := utf8.RuneCountInString(strings.TrimPrefix(line, "a.go:1:1: ")); n > 160 || !strings.HasSuffix(line, "größer… (consumerclaim)") {
+	if n := utf8.RuneCountInString(strings.TrimPrefix(line, "a.go:1:1: ")); n > 160 ||
+		!strings.HasSuffix(line, "größer… (consumerclaim)") {
 		t.Errorf("%d characters in %s", n, line)
 	}
 	if !strings.Contains(rest, "größer end") {
@@ -131,7 +137,8 @@ func TestGitHubKeepsToTenAnnotations(t *testing.T) {
 	for bugs, more := range map[int]int{5: 0, 6: 3, 12: 15} {
 		r := reportOf()
 		for i := range bugs {
-			r.Findings = append(r.Findings, found("txclaim", 10*i+1, 10*i+1, 10*i+2), found("missingkey", 10*i+2, 10*i+1, 10*i+2))
+			r.Findings = append(r.Findings, found("txclaim", 10*i+1, 10*i+1, 10*i+2),
+				found("missingkey", 10*i+2, 10*i+1, 10*i+2))
 			r.Findings[len(r.Findings)-1].Message = "::stop ##[error]"
 		}
 		got := printed(t, report.GitHub, r)

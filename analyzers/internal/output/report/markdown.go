@@ -23,7 +23,9 @@ func Markdown(w io.Writer, r *Report) error {
 	}
 	items = append(items, r.markdownChange()...)
 	all := bugs(r.Findings)
-	slices.SortStableFunc(all, func(a, b *bug) int { return cmp.Compare(b.findings[0].Severity, a.findings[0].Severity) })
+	slices.SortStableFunc(all, func(a, b *bug) int {
+		return cmp.Compare(b.findings[0].Severity, a.findings[0].Severity)
+	})
 	for _, bug := range all {
 		items = append(items, r.markdownBug(bug))
 	}

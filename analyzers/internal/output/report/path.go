@@ -48,5 +48,7 @@ func (b *bug) pathRows(dir string) []Row {
 }
 
 func (b *bug) sitsOn(step finding.Step) bool {
-	return slices.ContainsFunc(b.findings, func(f finding.Finding) bool { return lineOf(f.Position) == lineOf(step.Position) })
+	return slices.ContainsFunc(b.findings, func(f finding.Finding) bool {
+		return lineOf(f.Position) == lineOf(step.Position)
+	})
 }

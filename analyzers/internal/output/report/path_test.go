@@ -25,7 +25,8 @@ func TestLongPathKeepsItsEndsAndItsFindings(t *testing.T) {
 		for _, row := range b.pathRows("/repo") {
 			texts = append(texts, row.Text)
 		}
-		if got := strings.Join(texts, "; "); !strings.HasPrefix(got, want) || !strings.HasSuffix(got, "which calls f12") {
+		if got := strings.Join(texts, "; "); !strings.HasPrefix(got, want) ||
+			!strings.HasSuffix(got, "which calls f12") {
 			t.Errorf("with a finding on step %d, the path is %s", sits, got)
 		}
 	}

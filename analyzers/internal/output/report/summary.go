@@ -33,7 +33,8 @@ func (r *Report) Summary() string {
 		counts = append(counts, fmt.Sprintf("%d excluded", r.Excluded))
 	}
 
-	line := fmt.Sprintf("%s. Checked %s in %s.", strings.Join(counts, ", "), Plural(r.Calls, "payment call"), Plural(r.Packages, "package"))
+	line := fmt.Sprintf("%s. Checked %s in %s.", strings.Join(counts, ", "), Plural(r.Calls, "payment call"),
+		Plural(r.Packages, "package"))
 	if len(r.Problems) > 0 {
 		line += " The analysis is incomplete."
 	}

@@ -60,7 +60,8 @@ func TestTextLayout(t *testing.T) {
 func TestTextSpellsOutControlCharacters(t *testing.T) {
 	r := quoting(t, "x\nf() // \x1b[2J\u202e\n")
 	r.Findings[0].Message = "key\r\n\a"
-	r.Findings[0].Trace[0] = finding.Step{Position: finding.Position{File: filepath.Join(r.Dir, "é\n.go"), Line: 1}, Note: "\u009b"}
+	r.Findings[0].Trace[0] = finding.Step{Position: finding.Position{File: filepath.Join(r.Dir, "é\n.go"), Line: 1},
+		Note: "\u009b"}
 	got := plainText(t, r)
 	for _, want := range []string{`// \x1b[2J\u202e`, `key\r\n\a (`, `\u009b  é\n.go:1`} {
 		if !strings.Contains(got, want) {
@@ -71,8 +72,11 @@ func TestTextSpellsOutControlCharacters(t *testing.T) {
 
 func TestTextQuotesNoSecret(t *testing.T) {
 	for name, mark := range map[string]func(*report.Report){
-		"its own":   func(r *report.Report) { r.Findings[0].Secret = true },
-		"another's": func(r *report.Report) { r.Secrets = []finding.Position{{File: r.Findings[0].File, Line: 2, Column: 9}} },
+		"its own": func(r *report.Report) { r.Findings[0].Secret = true },
+		"another's": func(r *report.Report) {
+			r.Secrets = []finding.Position{{File: r.Findings[0].File, Line: 2,
+				Column: 9}}
+		},
 	} {
 		r := quoting(t, "x\npay(\"hunter2\")\n")
 		mark(r)
@@ -85,10 +89,11 @@ func TestTextQuotesNoSecret(t *testing.T) {
 func TestSummary(t *testing.T) {
 	mixed := []finding.Finding{{Severity: finding.Warning}, {Severity: finding.Error}, {Severity: finding.Warning}}
 	for want, r := range map[string]report.Report{
-		"Nothing to check: this module does not use stripe-go.":                                    {},
-		"No findings. Checked 0 payment calls in 3 packages.":                                      {UsesStripe: true, Packages: 3},
-		"No findings. Checked 0 payment calls in 0 packages. The analysis is incomplete.":          {Problems: []string{"skipped"}},
-		"1 error, 2 warnings, 4 already known, 5 suppressed. Checked 1 payment call in 1 package.": {Findings: mixed, Known: 4, Suppressed: 5, Calls: 1, Packages: 1},
+		"Nothing to check: this module does not use stripe-go.":                           {},
+		"No findings. Checked 0 payment calls in 3 packages.":                             {UsesStripe: true, Packages: 3},
+		"No findings. Checked 0 payment calls in 0 packages. The analysis is incomplete.": {Problems: []string{"skipped"}},
+		"1 error, 2 warnings, 4 already known, 5 suppressed. Checked 1 payment call in 1 package.": {Findings: mixed,
+			Known: 4, Suppressed: 5, Calls: 1, Packages: 1},
 	} {
 		if got := r.Summary(); got != want {
 			t.Errorf("got %q, want %q", got, want)

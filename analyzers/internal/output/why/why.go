@@ -69,7 +69,8 @@ func (p Program) find(l *Line) (string, []*payment.Flow) {
 	if l.funcName != "" {
 		if flows := audit.Worst(l.through(p.Flows, l.function)); len(flows) > 0 {
 			count := report.Plural(len(flows), "flow")
-			return fmt.Sprintf("no verdict rests on this line, but %s, which holds it, is on %s.", l.funcName, count), flows
+			return fmt.Sprintf("no verdict rests on this line, but %s, which holds it, is on %s.", l.funcName,
+				count), flows
 		}
 	}
 	return what + ": " + p.absence(l) + ".", nil
@@ -82,7 +83,9 @@ func describeCall(flows []*payment.Flow) (string, []*payment.Flow) {
 	}
 	intro := call.Name + " is no payment call: " + cmp.Or(call.Caveat, "a repeat of it moves no money") + "."
 	// Only its key is judged, so without one there is nothing more to tell.
-	return intro, slices.DeleteFunc(flows, func(f *payment.Flow) bool { return f.Key.Text == "" && len(f.Key.Ingredients) == 0 })
+	return intro, slices.DeleteFunc(flows, func(f *payment.Flow) bool {
+		return f.Key.Text == "" && len(f.Key.Ingredients) == 0
+	})
 }
 
 // absence says why no flow is near a line.
@@ -99,7 +102,8 @@ func (p Program) absence(l *Line) string {
 	case l.funcName == "":
 		return "it is outside any function"
 	case !slices.Contains(p.Files, l.File):
-		return "the file was not analysed, as when a build constraint leaves it out (see -tags) or it is in another module"
+		return "the file was not analysed, as when a build constraint leaves it out (see -tags) " +
+			"or it is in another module"
 	}
 	return l.funcName + " leads to no Stripe write, and makes no key or guard for one"
 }

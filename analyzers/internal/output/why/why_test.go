@@ -43,7 +43,8 @@ func program(t *testing.T) Program {
 		"q.sql": "SELECT 1;\n-- name: Take :execrows\nINSERT INTO t\nVALUES ($1);\n",
 	}
 	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(strings.ReplaceAll(text, "\n", "\r\n")), 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(strings.ReplaceAll(text, "\n", "\r\n")),
+			0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
