@@ -161,7 +161,11 @@ func TestFixesDoNoHarm(t *testing.T) {
 	seen := map[string]bool{}
 	fixes, offered := map[finding.RepairKind]int{}, map[finding.RepairKind]int{}
 	var pairs strings.Builder
-	for range 1500 {
+	programs := 1500
+	if testing.Short() {
+		programs = 400
+	}
+	for range programs {
 		marked, kind := g.program()
 		text, repairs := unmark(kind, "pay.go", head+strings.Replace(frame, "// BODY\n", marked, 1))
 		if seen[text] {
