@@ -18,6 +18,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/callgraph"
@@ -112,7 +113,7 @@ func link(ctx context.Context, pkgs []*digest.Package, opts Options) Result {
 	}
 	for _, e := range p.External(ir.Is[catalog.Send]) {
 		toStripe := true
-		if _ = solver.Attempt(func() { toStripe = values.MaySendToStripe(e) }); toStripe {
+		if _ = solver.Attempt(func() { toStripe = values.MaySendToStripe(e, http.MethodPost) }); toStripe {
 			writes = append(writes, e)
 		}
 	}

@@ -43,8 +43,8 @@ func finishingFuncs(p *ir.Program) map[finish]map[*ir.Func]bool {
 }
 
 // finishesAfter returns the finishes that a call's function applies to what it yields.
-func (w *Walker) finishesAfter(call ir.Instr) []Finish {
-	var found []Finish
+func (w *Walker) finishesAfter(frame *value.Frame, call ir.Instr) []Finish {
+	found := w.rawFinishesAfter(frame, call)
 	byName := func(a, b finish) int {
 		return cmp.Or(cmp.Compare(a.resource, b.resource), cmp.Compare(a.action, b.action))
 	}
@@ -57,6 +57,21 @@ func (w *Walker) finishesAfter(call ir.Instr) []Finish {
 			if slices.ContainsFunc(later.Edges(), leads) && call.Precedes(later) && later.Uses(call) {
 				found = append(found, Finish{f.resource, f.action, value.Location{Instr: later}})
 				break
+			}
+		}
+	}
+	return found
+}
+
+// rawFinishesAfter is finishesAfter for the writes that are known only by their paths.
+func (w *Walker) rawFinishesAfter(f *value.Frame, call ir.Instr) (found []Finish) {
+	for later := range call.Func.All() {
+		if later == call || !w.guards.SendsRaw(later) || !call.Precedes(later) || !later.Uses(call) {
+			continue
+		}
+		for _, write := range w.guards.RawWrites(f, later) {
+			if !write.Moves {
+				found = append(found, Finish{write.Resource, write.Action, value.Location{Instr: later}})
 			}
 		}
 	}

@@ -73,7 +73,7 @@ func (w *Walker) leave(p Path) {
 func (w *Walker) site(n *reach.Node, call ir.Instr) *site {
 	key := siteKey{n, call.Ref}
 	if w.sites[key] == nil {
-		w.sites[key] = &site{w.scopes.Around(n.Frame, call), w.guards.Precautions(n.Frame, call), w.finishesAfter(call)}
+		w.sites[key] = &site{w.scopes.Around(n.Frame, call), w.guards.Precautions(n.Frame, call), w.finishesAfter(n.Frame, call)}
 	}
 	return w.sites[key]
 }

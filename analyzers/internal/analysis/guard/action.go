@@ -31,8 +31,8 @@ type Action struct {
 	into   []ir.Instr
 	handle handle
 	doubt  *Doubt
-	key    []value.Part // of a write to a document store: what picks the document
-	unread bool         // that write could not be read
+	keys   [][]value.Part // of a write to a document store: what picks the document
+	unread bool           // that write could not be read
 }
 
 // An Effect classifies an Action.
@@ -154,6 +154,9 @@ func (s *Simulator) action(f *value.Frame, e *ir.Edge) *Action {
 			a.Store = StripeStore(lookup.Resource)
 		}
 	}
+	if s.searches[e] {
+		return s.search(f, a)
+	}
 	if isBroken(e) {
 		a.doubt = &Doubt{e.Site, ir.Spell(e.Symbol) + " does not compile, and may be a guard"}
 	} else if role, ok := ir.Role[catalog.Acquire](e); ok && s.contests(f, e, role) {
@@ -210,8 +213,29 @@ func plainEffect(e *ir.Edge) Effect {
 	return NoEffect
 }
 
+// nameOf returns what a guard is taken on, or none. If that is an object, it is the
+// name that the same function makes the object with:
+//
+//	mutex := locks.NewMutex("fees")
+func nameOf(e *ir.Edge, name catalog.Operand) ir.Instr {
+	v := e.Operand(name)
+	if !v.Valid() || v.Class != digest.Pointer {
+		return v
+	}
+	if v.Op == digest.Result {
+		v = v.Arg(0)
+	}
+	if maker := v.Library(); maker != nil {
+		args := maker.Arguments()
+		if i := slices.IndexFunc(args, func(arg ir.Instr) bool { return arg.Class == digest.Text }); i >= 0 {
+			return args[i]
+		}
+	}
+	return ir.Instr{}
+}
+
 func (s *Simulator) label(f *value.Frame, e *ir.Edge, name catalog.Operand) string {
-	if v := e.Operand(name); v.Valid() && v.Class == digest.Text {
+	if v := nameOf(e, name); v.Valid() && v.Class == digest.Text {
 		if texts := s.values.Texts(f, v, nil, e.Site); len(texts) == 1 {
 			return texts[0].With("")
 		}

@@ -14,11 +14,20 @@ import (
 //
 // is no claim, for its filter stays true. A write that cannot be read is assumed to be one.
 func (s *Simulator) document(f *value.Frame, a *Action, role catalog.Document) {
+	if role.Inserts != 0 {
+		fields, _, _ := s.values.Inserted(f, a.Call)
+		for _, field := range fields { // any of them may have a unique index
+			a.keys = append(a.keys, []value.Part{field})
+		}
+		return
+	}
 	write, ok := s.values.DocumentWrite(f, a.Call)
 	if a.unread = !ok; a.unread {
 		return
 	}
-	a.Statement, a.key = write.Statement, write.Key
+	if a.Statement = write.Statement; len(write.Key) > 0 {
+		a.keys = [][]value.Part{write.Key}
+	}
 	a.Statement.Name, a.Statement.Identity = "", nil
 	inserts := write.Kind == sqltext.InsertOnce
 	switch {
@@ -49,14 +58,14 @@ func (fs facts) matched(a *Action, v verdict) facts {
 	return fs.put(p, slot{result.Ref, count}, binding{fact: known})
 }
 
-// documentKey returns the one way in which two writes of a document collide, if the code shows it.
-func (a *Action) documentKey() [][]operand {
-	if len(a.key) == 0 {
-		return nil
+// documentKeys returns the ways in which two writes of a document collide, if the code shows them.
+func (a *Action) documentKeys() (keys [][]operand) {
+	for _, parts := range a.keys {
+		var key []operand
+		for _, part := range parts {
+			key = append(key, operand{value: part.Of, part: part.Path})
+		}
+		keys = append(keys, key)
 	}
-	var key []operand
-	for _, part := range a.key {
-		key = append(key, operand{value: part.Of, part: part.Path})
-	}
-	return [][]operand{key}
+	return keys
 }

@@ -176,6 +176,10 @@ func arithmetic(operator string, a, b int64) fact {
 		return boolean(order < 0 == (operator == "<"))
 	case ">", "<=":
 		return boolean(order > 0 == (operator == ">"))
+	case "/": // the class of an HTTP status
+		if b > 0 && a/b > 0 {
+			return fact{truth: nonzero, text: strconv.FormatInt(a/b, 10)}
+		}
 	case "+": // enough for a range over an empty list, which starts from -1 + 1
 		if a+b == 0 {
 			return fact{truth: zero}

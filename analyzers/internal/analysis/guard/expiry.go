@@ -56,6 +56,9 @@ func (s *Simulator) expiredLater(e Event, call ir.Instr) []time.Duration {
 				seen.Frame = f
 				if role, ok := ir.Role[catalog.Expire](seen.Call); ok && seen.releases(e.Action) {
 					found = append(found, s.durations(seen.Context(), seen.Call.Operand(role.After), "", seen.Instr)...)
+					if end, ok := s.values.Time(seen.Context(), seen.Call.Operand(role.At), seen.Instr); ok && end.Clock == 1 {
+						found = append(found, time.Duration(end.Offset))
+					}
 				}
 			}
 		}

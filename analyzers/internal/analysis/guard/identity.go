@@ -26,10 +26,10 @@ func (s *Simulator) identities(a *Action) [][]operand {
 		return s.statementIdentities(a)
 	}
 	if ir.Is[catalog.Document](a.Call) {
-		return a.documentKey()
+		return a.documentKeys()
 	}
 	role, _ := ir.Role[catalog.Acquire](a.Call)
-	if name := a.Call.Operand(role.Name); name.Valid() && role.Name != catalog.Receiver {
+	if name := nameOf(a.Call, role.Name); name.Valid() {
 		return [][]operand{{{value: name}}}
 	}
 	var each [][]operand

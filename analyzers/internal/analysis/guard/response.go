@@ -1,10 +1,13 @@
 package guard
 
 import (
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
@@ -55,4 +58,63 @@ func (r *runner) sendsToStripe(e *ir.Edge) bool {
 	}
 	_, ok := r.values.Endpoint(r.frame, e)
 	return ok
+}
+
+// findSearches notes the plain requests that may read from Stripe, and what leads to them.
+func (s *Simulator) findSearches() {
+	s.searches = map[*ir.Edge]bool{}
+	for _, e := range s.program.External(ir.Is[catalog.Send]) {
+		// One that cannot be followed is no prior check, which errs towards a finding.
+		_ = s.values.Solver.Attempt(func() {
+			if s.values.MaySendToStripe(e, http.MethodGet) {
+				s.searches[e] = true
+				maps.Copy(s.touching, ir.Reaching([]*ir.Edge{e}))
+			}
+		})
+	}
+}
+
+// search makes a a read, if its plain request looks for payments at Stripe.
+func (s *Simulator) search(f *value.Frame, a *Action) *Action {
+	if resource, ok := s.values.Searched(f, a.Call); ok {
+		a.Effect, a.Store = Read, StripeStore(resource)
+	}
+	return a
+}
+
+// maxSendDepth is how many calls deep RawWrites looks. A helper that only sends a request is shallower.
+const maxSendDepth = 6
+
+// SendsRaw reports whether a call may lead to a write that is known by its verb and path.
+func (s *Simulator) SendsRaw(call ir.Instr) bool {
+	return slices.ContainsFunc(call.Edges(), s.leadsToRaw)
+}
+
+func (s *Simulator) leadsToRaw(e *ir.Edge) bool {
+	isRaw := func(e *ir.Edge) bool { return s.writes[e] && (ir.Is[catalog.Raw](e) || ir.Is[catalog.Send](e)) }
+	if s.raw == nil {
+		s.raw = ir.Reaching(slices.DeleteFunc(slices.Collect(maps.Keys(s.writes)), func(e *ir.Edge) bool { return !isRaw(e) }))
+	}
+	return s.raw[e.Func] || isRaw(e)
+}
+
+// RawWrites returns those writes behind a call in f.
+func (s *Simulator) RawWrites(f *value.Frame, call ir.Instr) []catalog.Write {
+	return s.rawWrites(f, call, maxSendDepth)
+}
+
+func (s *Simulator) rawWrites(f *value.Frame, call ir.Instr, depth int) (found []catalog.Write) {
+	if depth == 0 || !s.SendsRaw(call) {
+		return nil
+	}
+	for _, e := range s.values.Targets(f, call, s.leadsToRaw).Edges {
+		if e.Func != nil {
+			for inner := range e.Func.All() {
+				found = append(found, s.rawWrites(f.Enter(e), inner, depth-1)...)
+			}
+		} else if write, ok := s.values.Endpoint(f, e); ok {
+			found = append(found, write)
+		}
+	}
+	return found
 }

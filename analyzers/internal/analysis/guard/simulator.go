@@ -30,6 +30,8 @@ type Simulator struct {
 	program *ir.Program
 
 	writes   map[*ir.Edge]bool
+	searches map[*ir.Edge]bool            // the plain requests that may read from Stripe
+	raw      map[*ir.Func]bool            // they lead to a write that is known by its path
 	paying   map[*ir.Func]bool            // they lead to one of the writes
 	acting   map[*ir.Func]bool            // they lead to a guard or a transaction
 	touching map[*ir.Func]bool            // they lead to any use of storage
@@ -73,6 +75,7 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 		raises:      atomicWrites(p),
 		leaderFlags: map[digest.Symbol]bool{},
 	}
+	s.findSearches()
 	for _, e := range writes {
 		s.writes[e] = true
 	}

@@ -143,6 +143,9 @@ func (e *Edge) Passes(i int) Instr {
 		// Forwarded arguments fill the last parameters, after any context.
 		role, _ := Role[catalog.Callback](e.Runner)
 		forwarded := e.Runner.From(role.Args)
+		if task, _ := Role[catalog.Copy](e.Via.Library()); task.Args != 0 {
+			forwarded = e.Via.Library().From(task.Args)
+		}
 		if i -= e.Func.Params() - len(forwarded); i >= 0 {
 			return forwarded[i]
 		}

@@ -21,13 +21,11 @@ func (r *request) readPlain(role catalog.Send) {
 	}
 }
 
-// tracePlain is trace for a plain request.
+// tracePlain is trace for all of a plain request, or for what stands for a field of Params.
 func (r *request) tracePlain(mode value.Mode, fields ...string) []value.Origin {
 	switch {
 	case len(fields) == 0:
 		return r.plain.Sent(mode)
-	case fields[0] != catalog.ParamsField:
-		return r.form.Field(fields[0], mode)
 	case fields[1] == catalog.AccountField:
 		return r.plain.Header(catalog.AccountHeader, mode)
 	}
@@ -49,7 +47,7 @@ func isNotEmpty(o value.Origin) bool { return !o.IsEmpty() }
 
 // fieldTexts returns what a field of the params may read.
 func (r *request) fieldTexts(name string) []value.Text {
-	if r.plain != nil {
+	if r.form != nil {
 		return r.form.Texts(name)
 	}
 	return r.values.Texts(r.frame, r.params, r.values.Program.Fields(nil, name), r.edge.Site)
@@ -57,7 +55,7 @@ func (r *request) fieldTexts(name string) []value.Text {
 
 // mayBeTrue reports whether a flag of the params may be sent as true.
 func (r *request) mayBeTrue(name string) bool {
-	if r.plain == nil || name == "" {
+	if r.form == nil || name == "" {
 		return r.sets(name)
 	}
 	_, only := catalog.FormName(name)

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
@@ -19,6 +20,9 @@ type carrier struct {
 func (r *request) carrier(path *ir.Path) carrier {
 	var c carrier
 	for _, o := range r.values.Trace(r.frame, r.params, path, r.edge.Site, value.Deep|value.Presence) {
+		if o.Kind == value.Literal && o.Mode&value.Derived == 0 && strings.TrimSpace(o.Instr.Text()) == "" {
+			o.Kind = value.Empty // stripe-go trims it
+		}
 		if o.Mode&value.Behind == 0 {
 			c.origins = append(c.origins, o)
 		} else if o.Kind != value.Empty && o.Took(value.Set) {
@@ -75,7 +79,7 @@ func (r *request) sentKey() carrier {
 
 // identifier returns the carrier of the field that serves as a key.
 func (r *request) identifier() carrier {
-	if r.plain != nil {
+	if r.form != nil {
 		return carrier{origins: r.form.Field(r.KeyField, value.Deep|value.Presence)}
 	}
 	p := r.values.Program

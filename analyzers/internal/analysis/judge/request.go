@@ -19,7 +19,7 @@ type request struct {
 	edge   *ir.Edge
 	params ir.Instr           // none if a declared payment takes no Stripe params
 	plain  *value.HTTPRequest // nil unless it is sent without stripe-go
-	form   *value.Form        // likewise
+	form   *value.Form        // nil unless its fields are in a body, and not in params
 
 	moves  bool   // a repeat moves money again
 	draft  bool   // it does so only if the code goes on to finish what it makes
@@ -67,6 +67,9 @@ func newRequest(values *value.Tracer, f *value.Frame, e *ir.Edge) *request {
 	r := &request{Write: write, values: values, frame: f, edge: e, params: e.Operand(catalog.Last)}
 	if raw, ok := ir.Role[catalog.Raw](e); ok {
 		r.params = e.Operand(raw.Params)
+		if body := e.Operand(raw.Body); body.Valid() {
+			r.form = values.RawForm(f, e, body)
+		}
 	} else if send, ok := ir.Role[catalog.Send](e); ok && !write.Declared {
 		r.readPlain(send)
 	} else if write.Declared && r.params.Valid() && !catalog.IsStripe(r.params.Unboxed().Type().Package()) {
@@ -77,7 +80,10 @@ func newRequest(values *value.Tracer, f *value.Frame, e *ir.Edge) *request {
 
 // trace returns the origins of a field of the params, or of all of them.
 func (r *request) trace(mode value.Mode, fields ...string) []value.Origin {
-	if r.plain != nil {
+	switch {
+	case r.form != nil && len(fields) > 0 && fields[0] != catalog.ParamsField:
+		return r.form.Field(fields[0], mode)
+	case r.plain != nil:
 		return r.tracePlain(mode, fields...)
 	}
 	return r.values.Trace(r.frame, r.params, r.values.Program.Fields(nil, fields...), r.edge.Site, mode)

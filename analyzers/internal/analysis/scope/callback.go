@@ -114,14 +114,36 @@ func (x *Finder) worksOnce(runner ir.Instr, worker *ir.Func) (once bool) {
 			}
 		}
 	}
-	for _, e := range worker.Callers {
-		if role, _ := ir.Role[catalog.Callback](e.Runner); role.Unless != "" {
-			if once = x.runsOnce(x.values.AnyCall(e.Site.Func), e); !once {
-				return false
-			}
+	for _, start := range x.startsOf(worker) {
+		role, _ := ir.Role[catalog.Callback](start)
+		if once = x.values.Option(x.values.AnyCall(start.Site.Func), start, role.Unless) == value.Always; !once {
+			return false
 		}
 	}
 	return once
+}
+
+// startsOf returns the calls that have a library run a worker with a number of attempts:
+// as a function, as a method value, or by what may be its name.
+func (x *Finder) startsOf(worker *ir.Func) []*ir.Edge {
+	runs := func(e *ir.Edge) bool {
+		wraps := e.Func != nil && e.Func.Synthetic &&
+			slices.ContainsFunc(worker.Callers, func(inner *ir.Edge) bool { return inner.Site.Func == e.Func })
+		return e.Func == worker || wraps
+	}
+	p := x.values.Program
+	starts := p.External(func(e *ir.Edge) bool {
+		role, _ := ir.Role[catalog.Callback](e)
+		return role.Unless != "" && role.Scope == payment.Consumer
+	})
+	return slices.DeleteFunc(starts, func(start *ir.Edge) bool {
+		role, _ := ir.Role[catalog.Callback](start)
+		if name := start.Operand(role.Func).Unboxed(); name.Class == digest.Text {
+			related := p.Family(start.Site.Func.Symbol.Package()) == p.Family(worker.Symbol.Package())
+			return !related || name.Op == digest.Const && name.Text() != worker.Symbol.Name()
+		}
+		return !slices.ContainsFunc(start.Site.Edges(), runs)
+	})
 }
 
 // firstText returns the constant that a registration starts with: a topic, a kind
@@ -146,7 +168,8 @@ func (x *Finder) runsLocked(f *value.Frame, runner *ir.Edge, role catalog.Callba
 		return x.madeWithLock(f, runner) || ir.Is[catalog.Copy](decorator) && x.madeWithLock(f, decorator)
 	}
 	locks := x.values.Option(f, runner, role.LockedBy) != value.Never
-	return locks && x.values.Option(f, runner, role.UnlockedBy) == value.Never
+	elected := x.values.Option(f, runner, role.ElectedBy) != value.Never
+	return elected || locks && x.values.Option(f, runner, role.UnlockedBy) == value.Never
 }
 
 // madeWithLock reports whether a function that may lock went into a call's receiver.

@@ -46,6 +46,7 @@ func (x *Finder) receiptsIn(f *value.Frame) []receipt {
 			found = append(found, receipt{in, noun, source.Op == digest.Receive || delivers && !role.Parses})
 		}
 	}
+	found = append(found, x.signedReceipts(f.Func)...)
 	x.receipts[f] = found
 	return found
 }

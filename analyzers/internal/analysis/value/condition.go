@@ -164,6 +164,8 @@ func (s *search) decided(phi ir.Instr, g goal) {
 			if test := branch.Test; !fn.Dominates(branch.To, block) && !fn.Dominates(block, pred) &&
 				test.Op == digest.Compute && test.Arg(0).Class == digest.Number && test.Arg(1).Op == digest.Const && !leavesLoop(branch) {
 				s.follow(test.Arg(0), g.derived(test).with(deciding))
+			} else if tellsAttempt(test) && !fn.Dominates(branch.To, block) {
+				s.follow(test, g.derived(test).with(deciding))
 			}
 			break
 		}

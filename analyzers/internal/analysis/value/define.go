@@ -20,7 +20,7 @@ func (s *search) selected(v ir.Instr, g goal) bool {
 			return true
 		}
 		s.fromJob(v, g)
-		return s.recordedField(v, g)
+		return s.recordedField(v, g) || s.pickedHeader(v, g)
 	case digest.Element:
 		if holder := v.Holder(); holder.Valid() && !s.program.Owns(holder.Symbol()) && s.namedEntry(v, ir.KeySelector(v.Arg(1)), g) {
 			return true

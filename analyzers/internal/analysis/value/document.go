@@ -1,14 +1,17 @@
 package value
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/docquery"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
@@ -63,6 +66,65 @@ func (t *Tracer) DocumentWrite(f *Frame, e *ir.Edge) (DocumentWrite, bool) {
 		write.Key = append(write.Key, r.parts[source])
 	}
 	return write, true
+}
+
+// Inserted returns the variable fields of the document that a call inserts, and which
+// of them is its ID. It fails if the code does not show them all.
+func (t *Tracer) Inserted(f *Frame, e *ir.Edge) (fields []Part, id Part, ok bool) {
+	role, _ := ir.Role[catalog.Document](e)
+	r := &documentReader{Tracer: t, frame: f, call: e.Site}
+	document := r.read(Part{Of: e.Operand(role.Inserts)})
+	for _, entry := range document.Entries {
+		if entry.Name == "" {
+			return nil, id, false
+		}
+		if entry.Name == docquery.IDField {
+			id = r.parts[entry.Source]
+		}
+		if entry.Kind == docquery.Variable || entry.Kind == docquery.Clock || entry.Name == docquery.IDField {
+			fields = append(fields, r.parts[entry.Source])
+		}
+	}
+	return fields, id, document.Kind == docquery.Document
+}
+
+// insertedID follows the ID in the result of an insert: the document's own, or else a new one.
+func (s *search) insertedID(e *ir.Edge, g goal) bool {
+	role, _ := ir.Role[catalog.Document](e)
+	if role.NewID == "" || g.path == nil || g.path.Name != role.NewID || g.mode&Deep == 0 {
+		return false
+	}
+	_, id, ok := s.tracer.Inserted(s.frame, e)
+	if record := e.Operand(role.Inserts); !ok {
+		id, ok = s.taggedID(record, e.Site)
+	}
+	switch {
+	case id.Of.Valid():
+		s.follow(id.Of, g.part(id.Path).when(e.Site))
+	case ok:
+		s.ingredient(payment.FreshRow, e.Site, g)
+	}
+	return ok
+}
+
+// taggedID returns the field of the user's struct that is a document's ID, unless the
+// code leaves it empty. It fails if record is no such struct.
+func (s *search) taggedID(record, at ir.Instr) (id Part, ok bool) {
+	declared := s.program.Record(record.Unboxed().Type())
+	if declared == nil {
+		return id, false
+	}
+	for _, field := range declared.Fields {
+		name, _, _ := strings.Cut(reflect.StructTag(field.Tag).Get(docquery.Tag), ",")
+		path := s.tracer.FieldPath(field.Name)
+		if name == docquery.IDField && slices.ContainsFunc(s.tracer.Trace(s.frame, record, path, at, Presence), Origin.IsSet) {
+			return Part{record, path}, true
+		}
+		if field.Embedded {
+			return id, false
+		}
+	}
+	return id, true
 }
 
 // A documentReader turns the literals that go into a call into values of package docquery.

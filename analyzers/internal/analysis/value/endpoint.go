@@ -36,23 +36,37 @@ func (t *Tracer) Endpoint(f *Frame, e *ir.Edge) (found catalog.Write, ok bool) {
 	return found, ok
 }
 
-// MaySendToStripe reports whether some call of its function has a Send post to Stripe.
-func (t *Tracer) MaySendToStripe(e *ir.Edge) bool {
+// Searched returns the kind of object that a plain request lists or searches for at Stripe.
+func (t *Tracer) Searched(f *Frame, e *ir.Edge) (resource string, ok bool) {
+	request := t.HTTPRequest(f, e)
+	if request == nil || !request.mayUse(http.MethodGet) {
+		return "", false
+	}
+	paths, _ := request.stripePaths()
+	if len(paths) != 1 {
+		return "", false
+	}
+	return catalog.Listed(paths[0])
+}
+
+// MaySendToStripe reports whether, in some call of its function, a Send goes to Stripe with a verb.
+func (t *Tracer) MaySendToStripe(e *ir.Edge, verb string) bool {
 	request := t.HTTPRequest(t.AnyCall(e.Site.Func), e)
-	mayPost := slices.ContainsFunc(request.methods(), func(method Text) bool {
-		return method.Contains(http.MethodPost) || !method.Complete()
-	})
-	if !mayPost {
+	if !request.mayUse(verb) {
 		return false
 	}
 	urls := request.urls()
-	return slices.ContainsFunc(urls, func(url Text) bool { return !url.Complete() || url.Contains(catalog.Stripe().Host) }) ||
-		request.namesStripe(urls)
+	mayBeStripes := func(url Text) bool { return !url.Complete() || url.Contains(catalog.Stripe().Host) }
+	return slices.ContainsFunc(urls, mayBeStripes) || request.namesStripe(urls)
+}
+
+func (r *HTTPRequest) mayUse(verb string) bool {
+	return slices.ContainsFunc(r.methods(), func(method Text) bool { return method.Contains(verb) || !method.Complete() })
 }
 
 func (r *HTTPRequest) methods() []Text {
-	if len(r.method) == 0 {
-		return []Text{{{Literal: http.MethodPost}}}
+	if role, _ := ir.Role[catalog.Send](r.send); role.Verb != "" {
+		return []Text{{{Literal: role.Verb}}}
 	}
 	var texts []Text
 	for _, method := range r.method {
@@ -148,9 +162,24 @@ type addressSpeller struct {
 func (s *addressSpeller) all(operands []operandAt) []Text {
 	var texts []Text
 	for _, operand := range operands {
-		for _, text := range s.Spell(withoutZeros(s.traceAt(operand, nil, ByName))) {
+		origins := withoutZeros(s.traceAt(operand, nil, ByName))
+		if len(origins) == 1 && origins[0].Instr.Op == digest.Alloc && origins[0].Instr.Type() == catalog.URLType {
+			host, path := s.field(operand, catalog.URLHost), s.field(operand, catalog.URLPath)
+			texts = append(texts, concat(concat(host, []Text{{{Literal: "/"}}}, origins[0]), path, origins[0])...)
+			continue
+		}
+		for _, text := range s.Spell(origins) {
 			texts = append(texts, s.filled(text)...)
 		}
+	}
+	return texts
+}
+
+// field spells a part of a URL that is a struct literal.
+func (s *addressSpeller) field(url operandAt, name string) []Text {
+	var texts []Text
+	for _, text := range s.Spell(s.traceAt(url, s.FieldPath(name), ByName)) {
+		texts = append(texts, s.filled(text)...)
 	}
 	return texts
 }

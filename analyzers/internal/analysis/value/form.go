@@ -37,6 +37,11 @@ func (r *HTTPRequest) Form() *Form {
 	return form
 }
 
+// RawForm returns the body that a raw call of stripe-go is given.
+func (t *Tracer) RawForm(f *Frame, e *ir.Edge, body ir.Instr) *Form {
+	return (&HTTPRequest{tracer: t, frame: f, send: e, bodies: []operandAt{{f, body, e.Site}}}).Form()
+}
+
 // add looks through the readers and encoders around a body.
 func (form *Form) add(body operandAt, seen map[ir.Instr]bool) {
 	t := form.request.tracer

@@ -15,7 +15,7 @@ type HTTPRequest struct {
 	frame  *Frame
 	send   *ir.Edge
 
-	method, url, base []operandAt // with no method it is a POST
+	method, url, base []operandAt
 	bodies            []operandAt
 	headers           []headerAt // those that a builder is given
 }

@@ -54,7 +54,7 @@ func (s *search) libraryResult(e *ir.Edge, result ir.Instr, g goal) {
 		s.follow(e.Receiver(), g.when(call).with(filled).part(s.program.Path(ir.Selector{Kind: ir.ByAny}, g.path)))
 		s.follow(e.Operand(holds.Value), g.when(call))
 		return
-	case s.unsent(e, g), s.fetched(e, result, g):
+	case s.unsent(e, g), s.insertedID(e, g), s.counted(e, g), s.fetched(e, result, g):
 		return
 	}
 	if role, ok := ir.Role[catalog.Source](e); ok && role.Fills == 0 {
@@ -94,6 +94,16 @@ func (s *search) libraryResult(e *ir.Edge, result ir.Instr, g goal) {
 			s.input(e, input, s.timed(e, g.derived(call)))
 		}
 	}
+}
+
+// counted follows the answer of a command that steps a counter in a store.
+func (s *search) counted(e *ir.Edge, g goal) bool {
+	command := e.Receiver()
+	if !ir.Is[catalog.Read](e) || !command.Valid() || !ir.Is[catalog.Source](command.Library()) {
+		return false
+	}
+	s.follow(command, g.part(nil).when(e.Site))
+	return true
 }
 
 // forwarded follows a function that hands back a value that it was given.

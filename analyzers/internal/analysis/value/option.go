@@ -77,11 +77,17 @@ func (s *optionSearch) at(f *Frame, call *ir.Edge) Certainty {
 		found = Always
 	}
 	_, decides := settingOf(call, s.name)
-	for _, input := range call.Inputs() {
+	for _, input := range slices.Backward(call.Inputs()) {
 		// A call that decides the option undoes what an earlier one did to the same object.
 		replaced := decides && input.Type() == call.Site.Type()
 		if found < Always && !replaced && mayHoldOption(input) {
 			found = max(found, s.in(f, input, call.Site))
+		}
+		// So does the last of several arguments that decide it.
+		if maker := input.Unboxed().Library(); maker != nil {
+			if _, last := settingOf(maker, s.name); last {
+				break
+			}
 		}
 	}
 	s.seen[key] = found
@@ -179,6 +185,9 @@ func (t *Tracer) Holds(f *Frame, call *ir.Edge, c catalog.Condition) bool {
 // HoldsOf is Holds for the value v in place of the condition's operand.
 func (t *Tracer) HoldsOf(f *Frame, v, at ir.Instr, c catalog.Condition) bool {
 	path := t.FieldPath(c.Field)
+	if c.Match == catalog.Possible {
+		return slices.ContainsFunc(t.Trace(f, v, path, at, Presence|ByName), Origin.IsSet)
+	}
 	if c.Match == catalog.Present || c.Match == catalog.Steady {
 		origins := t.Trace(f, v, path, at, Presence|ByName)
 		present := len(origins) > 0 && !slices.ContainsFunc(origins, Origin.IsEmpty)

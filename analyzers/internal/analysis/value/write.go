@@ -13,6 +13,10 @@ func (s *search) written(w write, behind task) {
 	overlap, _ := ir.Overlaps(w.path, behind.path)
 	switch w.instr.Op {
 	case digest.Store:
+		if value := w.instr.Arg(1); value.Op == digest.Load && value.Class.Shared() && value.Arg(0) == w.through {
+			s.queue(behind) // "return v" assigns a named result to itself
+			return
+		}
 		s.assigned(w.instr, w.instr.Arg(1), w.path, behind)
 	case digest.Closure:
 		s.captured(w, overlap, behind)

@@ -22,6 +22,7 @@ func brokers() []Library {
 	entry := func(name, expiry Operand) Acquire {
 		return Acquire{Kind: payment.Claim | payment.Lock, Family: "nats", Name: name, Expiry: expiry, Answer: Refusal}
 	}
+	header := Named{By: "Key"}
 	each := Callback{Func: Arg(0), Scope: payment.Consumer}
 	return []Library{
 		library("sarama", in("github.com/IBM/sarama github.com/Shopify/sarama",
@@ -32,6 +33,7 @@ func brokers() []Library {
 			on("ConsumerGroupSession", "MemberID GenerationID", perDelivery()),
 			on("ConsumerGroupClaim", "InitialOffset HighWaterMarkOffset", perDelivery()),
 			on("ConsumerGroupClaim", "Partition", messageID()),
+			on("RecordHeader", "Value", header),
 			on("SyncProducer", Wildcard, External{}),
 		)),
 		library("segmentio/kafka-go", in("github.com/segmentio/kafka-go",
@@ -46,6 +48,8 @@ func brokers() []Library {
 			on("Conn Batch", "ReadMessage", Delivery{Noun: kafka}),
 			on("Message", "Offset Partition Time", messageID()),
 			on("Message", "HighWaterMark", perDelivery()),
+		), in("github.com/segmentio/kafka-go/protocol",
+			on("Header", "Value", header),
 		)),
 		library("franz-go", in("github.com/twmb/franz-go/pkg/kgo",
 			typed("Record", Message{kafka}),
@@ -57,6 +61,7 @@ func brokers() []Library {
 			on("Fetches", "EachRecord EachPartition EachTopic", each),
 			on("FetchTopic FetchPartition", "EachRecord", each),
 			on("Record", "Offset Partition Timestamp LeaderEpoch ProducerID ProducerEpoch", messageID()),
+			on("RecordHeader", "Value", header),
 			on("Record", "DeliveryCount", attempt()),
 			on("Record", "AcquisitionDeadline", perDelivery()),
 		)),
@@ -64,6 +69,7 @@ func brokers() []Library {
 			typed("Message", Message{kafka}),
 			on("Consumer", "ReadMessage Poll Events", Delivery{Noun: kafka}),
 			on("Message", "Timestamp", messageID()),
+			on("Header", "Value", header),
 			on("TopicPartition", "Offset Partition LeaderEpoch", messageID()),
 		)),
 		library("AMQP",
@@ -71,7 +77,8 @@ func brokers() []Library {
 				typed("Delivery", Message{amqp}),
 				on("Channel", "Consume", autoAck(2)),
 				on("Channel", "Get", autoAck(1)),
-				on("Delivery", "DeliveryTag ConsumerTag Redelivered MessageCount", perDelivery()),
+				on("Delivery", "DeliveryTag ConsumerTag MessageCount", perDelivery()),
+				on("Delivery", "Redelivered", attempt()),
 				on("Delivery", "MessageId Exchange RoutingKey", messageID()),
 				on("Channel Connection", Wildcard, External{}),
 			),
@@ -96,11 +103,12 @@ func brokers() []Library {
 				typed("Msg", Message{jetStream}),
 				on("Consumer PushConsumer", "Consume", consumes(Arg(0)).unless(OneAttempt)),
 				on("Consumer MessagesContext", "Next", Delivery{Noun: jetStream, Once: OneAttempt}),
-				on("StreamConsumerManager ConsumerManager", "CreateConsumer CreateOrUpdateConsumer", unacknowledged),
+				on("StreamConsumerManager ConsumerManager", "CreateConsumer CreateOrUpdateConsumer UpdateConsumer", unacknowledged),
+				on("StreamConsumerManager ConsumerManager", "CreatePushConsumer CreateOrUpdatePushConsumer", unacknowledged),
 				on("KeyValue", "Create", entry(Arg(1), Arg(3))),
 				on("KeyValue", "Update", entry(Arg(1), 0)),
 				top("KeyTTL", Copy{From: Arg(0)}),
-				on("MessageBatch", "Messages", Delivery{Noun: jetStream}),
+				on("MessageBatch", "Messages", Delivery{Noun: jetStream, Once: OneAttempt}),
 				on("Msg", "Reply", perDelivery()),
 			),
 			in("github.com/nats-io/nats.go github.com/nats-io/nats.go/jetstream",

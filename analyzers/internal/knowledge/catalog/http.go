@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"net/http"
 	"path"
 	"strings"
 
@@ -24,7 +25,8 @@ type (
 		Headers string // the field of Request that holds them
 		Status  string // the field of the response that holds its code, if that has no Status methods
 
-		Method, URL, Body Operand // the verb is POST if there is no Method
+		Verb              string // if it is always the same
+		Method, URL, Body Operand
 		// Built says that the receiver is a builder, which RequestPart methods have
 		// given the rest of the request.
 		Built bool
@@ -66,6 +68,13 @@ const (
 	VersionHeader = "Stripe-Version"
 )
 
+// The type of a parsed URL, and the fields that say where it leads.
+const (
+	URLType digest.Symbol = "net/url:URL"
+	URLHost               = "Host"
+	URLPath               = "Path"
+)
+
 // Hole stands in a path or URL for a part that is not constant.
 const Hole = "{}"
 
@@ -78,7 +87,7 @@ func httpClients() []Library {
 	sets := func(part Part) RequestPart { return RequestPart{Part: part, Value: Arg(0)} }
 	const status = "StatusCode"
 	posts := func(body Operand, resends bool) Send {
-		return Send{URL: Arg(0), Body: body, Status: status, Resends: resends}
+		return Send{Verb: http.MethodPost, URL: Arg(0), Body: body, Status: status, Resends: resends}
 	}
 	return []Library{
 		library("net/http client", in("net/http",
@@ -86,6 +95,8 @@ func httpClients() []Library {
 			top("NewRequestWithContext", NewRequest{Arg(1), Arg(2), Arg(3)}),
 			on("Request", "WithContext Clone", Copy{From: Receiver}),
 			on("Client", "Do", Send{Request: Arg(0), Headers: "Header", Status: status}, External{}),
+			top("Get", Send{Verb: http.MethodGet, URL: Arg(0)}),
+			on("Client", "Get", Send{Verb: http.MethodGet, URL: Arg(0)}, External{}),
 			top("Post", posts(Arg(2), false)),
 			on("Client", "Post", posts(Arg(2), false), External{}),
 			top("PostForm", posts(Arg(1), false)),
@@ -118,12 +129,13 @@ func httpClients() []Library {
 			on("Request", "SetHeaderMultiValues", sets(Headers)),
 			on("Request", "SetFormData SetFormDataFromValues SetBody", sets(Form)),
 			on("Client", "SetRetryCount", when(Resends, present(Arg(0), ""))),
-			on("Request", "Post", Send{URL: Arg(0), Built: true}, External{}),
+			on("Request", "Post", Send{Verb: http.MethodPost, URL: Arg(0), Built: true}, External{}),
+			on("Request", "Get", Send{Verb: http.MethodGet, URL: Arg(0), Built: true}, External{}),
 			on("Request", "Execute", Send{Method: Arg(0), URL: Arg(1), Built: true}, External{}),
 			on("Response", "StatusCode", Status{}),
 			on("Response", "IsSuccess", Status{From: 200, To: 299}),
 			on("Response", "IsError", Status{From: 400, To: 599}),
-			on("Request", "Get Head Put Patch Delete Send", External{}),
+			on("Request", "Head Put Patch Delete Send", External{}),
 		)),
 	}
 }

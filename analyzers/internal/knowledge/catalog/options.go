@@ -20,7 +20,8 @@ const (
 	Contains Match = iota // a constant that contains Text in any letter case
 	Equals                // the constant Text
 	Present               // any value that is not left empty, constant or not
-	Steady                // likewise, if nothing in it is made anew each time
+	Possible              // likewise, on some path or in some element
+	Steady                // as Present, if nothing in it is made anew each time
 )
 
 func contains(of Operand, field, text string) Condition {

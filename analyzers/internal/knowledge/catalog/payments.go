@@ -180,6 +180,18 @@ func (c *Catalog) Address(url string) (path string, certain, ok bool) {
 	return "/v1" + path, certain, path != "/"
 }
 
+// Listed returns the resource that a GET of a path lists or searches, if it is a payment's.
+func Listed(path string) (resource string, ok bool) {
+	path, _, _ = strings.Cut(path, "?")
+	parts := strings.Split(strings.TrimSuffix(path, "/search"), "/")
+	for _, p := range Payments() {
+		if p.Write.Action == "create" && fits(parts, p.Path) {
+			return p.Write.Resource, true
+		}
+	}
+	return "", false
+}
+
 // HasPaymentPath reports whether a text holds the start of a payment's path.
 func HasPaymentPath(text string) bool {
 	return version.MatchString(text) && slices.ContainsFunc(Payments(), func(p Payment) bool {

@@ -46,7 +46,8 @@ type (
 	Copy struct {
 		From  Operand
 		Field string
-		Rest  bool // or one of the arguments after From, the first that is not empty
+		Rest  bool    // or one of the arguments after From, the first that is not empty
+		Args  Operand // the first of the arguments that From, a function, will be run with
 	}
 
 	// Put marks a method that writes Value into its receiver: under Fields (each
@@ -58,6 +59,9 @@ type (
 
 	// Get marks a method that returns the entry Key of its receiver.
 	Get struct{ Key Operand }
+
+	// Named marks the value of a header in a list, whose name is in the field By beside it.
+	Named struct{ By string }
 
 	// With marks a function that returns Parent with Value added under Key.
 	With struct{ Parent, Key, Value Operand }
@@ -142,6 +146,7 @@ type (
 		Unless     string // takes the scope away
 		LockedBy   string // for Locked to hold
 		UnlockedBy string // undoes LockedBy
+		ElectedBy  string // for Locked to hold, whatever UnlockedBy says
 
 		// Asks is an Option, by Name, that the callback must ask for to be run again:
 		// there is a scope only if it, or code that it reaches, may call such a function.
@@ -231,8 +236,9 @@ type (
 	// live. A claim that the code goes on to expire lasts that long, as if it had
 	// been taken with that Expiry.
 	Expire struct {
-		Family      string
-		Name, After Operand
+		Family    string
+		Name      Operand
+		After, At Operand // a duration, or else a time
 	}
 
 	// Document marks a conditional write to a document store, which has the role
@@ -246,6 +252,9 @@ type (
 		ByID           bool   // Filter is only the document's ID
 		Finds          bool   // it returns the document, as it was before unless ReturnsNew reaches it
 		Matched        string // the field of its result that counts the documents that were there
+		// An insert has only the document, and its result has that one's ID in the field NewID.
+		Inserts Operand
+		NewID   string
 		// DynamoDB has them in the fields of one.
 		Input Operand
 	}

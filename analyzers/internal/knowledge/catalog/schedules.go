@@ -4,10 +4,10 @@ import "github.com/chargeonce/chargeonce/analyzers/internal/payment"
 
 // Jobs are not detached, so that a leader who registers them still guards them.
 func schedulers() []Library {
-	const locker, noLocker = "distributed locker", "no distributed locker"
+	const locker, noLocker, elector = "distributed locker", "no distributed locker", "leader election"
 	cronJob := Callback{Func: Arg(1), Scope: payment.Schedule, Wrapped: true}
 	job := func(f Operand) Callback {
-		return Callback{Func: f, Scope: payment.Schedule, LockedBy: locker, UnlockedBy: noLocker}
+		return Callback{Func: f, Scope: payment.Schedule, LockedBy: locker, UnlockedBy: noLocker, ElectedBy: elector}
 	}
 	return []Library{
 		library("robfig/cron", in("github.com/robfig/cron",
@@ -17,11 +17,13 @@ func schedulers() []Library {
 		)),
 		library("gocron", in("github.com/go-co-op/gocron",
 			on("Scheduler", "Do DoWithJobDetails", job(Arg(0)).passing(Arg(1))),
-			on("Scheduler", "WithDistributedLocker WithDistributedElector", Option{locker}),
+			on("Scheduler", "WithDistributedLocker", Option{locker}),
+			on("Scheduler", "WithDistributedElector", Option{elector}),
 			on("Scheduler", "NewJob", job(Arg(1))),
-			top("NewTask", Copy{From: Arg(0)}),
-			top("WithDistributedLocker WithDistributedElector WithDistributedJobLocker", Option{locker}),
-			top("WithDisabledDistributedJobLocker", Option{noLocker}),
+			top("NewTask", Copy{From: Arg(0), Args: Arg(1)}),
+			top("WithDistributedLocker WithDistributedJobLocker", Option{locker}),
+			top("WithDistributedElector", Option{elector}),
+			top("WithDisabledDistributedJobLocker", when(noLocker, equals(Arg(0), "", "true"))),
 		), in("github.com/go-co-op/gocron/v2",
 			on("Scheduler", "Update", job(Arg(2))),
 		)),

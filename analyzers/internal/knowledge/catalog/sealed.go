@@ -7,6 +7,7 @@ func (External) role()    {}
 func (Copy) role()        {}
 func (Put) role()         {}
 func (Get) role()         {}
+func (Named) role()       {}
 func (With) role()        {}
 func (Decode) role()      {}
 func (Feed) role()        {}

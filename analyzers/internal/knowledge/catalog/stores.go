@@ -16,6 +16,10 @@ func redis() Library {
 		streams = "Redis stream entries"
 	)
 	deletes := func(script Operand) Release { return Release{Family: "redis", If: contains(script, "", "del")} }
+	// A script that sets a key if there is none is taken to answer whether it did.
+	takes := func(script, keys Operand) Acquire {
+		return Acquire{Kind: either, Family: "redis", Name: keys, If: contains(script, "", "nx")}
+	}
 	// A command is declared by cmdable, for the clients, and by one interface:
 	// Cmdable in v8, and one for each group of commands in v9.
 	commands := func(v8 bool) []Row {
@@ -35,6 +39,9 @@ func redis() Library {
 				Inverted: equals(Arg(3), "Get", "true"),
 			}),
 			command("Generic", "Expire ExpireNX PExpire", Expire{Family: "redis", Name: Arg(1), After: Arg(2)}),
+			command("Generic", "ExpireAt PExpireAt", Expire{Family: "redis", Name: Arg(1), At: Arg(2)}),
+			command("String", "Incr IncrBy", attempt()),
+			command("Hash", "HIncrBy", attempt()),
 			command("SortedSet", "ZAddNX", Acquire{Kind: payment.Claim, Family: "redis"}),
 			command("Hash", "HSetNX", Acquire{Kind: either, Family: "redis", Name: Arg(2)}),
 			command("Set", "SAdd", Acquire{Kind: payment.Claim, Family: "redis", Name: Arg(2)}),
@@ -44,6 +51,7 @@ func redis() Library {
 			command("Hash", "HDel", Release{Family: "redis", Name: Arg(2)}),
 			command("Set", "SRem", Release{Family: "redis", Name: Arg(2)}),
 			command("ScriptingFunctions", "Eval", deletes(Arg(1))),
+			command("ScriptingFunctions", "Eval", takes(Arg(1), Arg(2))),
 			command("String", "Get MGet", Lookup{}),
 			command("Generic", "Exists", Lookup{}),
 			command("Hash", "HGet HGetAll HExists", Lookup{}),
@@ -65,7 +73,8 @@ func redis() Library {
 			on("StatusCmd", "Result", Read{Answer: Refusal}),
 			on("baseCmd", "Err", Read{}),
 			top("NewScript", Copy{From: Arg(0)}),
-			on("Script", "Run Eval EvalSha", deletes(Receiver)),
+			on("Script", "Run Eval EvalSha", deletes(Receiver), takes(Receiver, Arg(2))),
+			on("Cmd", "Bool Int Int64 Result", Read{Answer: Count}),
 			on("XStreamSliceCmd XMessageSliceCmd XAutoClaimCmd", "Result Val", Copy{From: Receiver}),
 			typed("XMessage", Message{streams}),
 			on("XMessage", "ID", messageID()),
@@ -77,11 +86,18 @@ func redis() Library {
 
 func dynamoDB() Library {
 	const path = "github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	const conditional = "condition"
+	inSomeItem := func(write string) Condition {
+		return Condition{Of: Arg(1), Field: "TransactItems.*." + write + ".ConditionExpression", Match: Possible}
+	}
 	return library("DynamoDB",
 		in(path,
 			on("Client", "PutItem UpdateItem", Save{}, Document{Input: Arg(1)}, Acquire{
 				Kind: payment.Claim, Family: "dynamodb", Answer: Refusal, If: present(Arg(1), "ConditionExpression"),
 			}),
+			on("Client", "TransactWriteItems", Save{},
+				Acquire{Kind: payment.Claim, Family: "dynamodb", Answer: Refusal, Needs: conditional},
+				when(conditional, inSomeItem("Put"), inSomeItem("Update"))),
 			on("Client", "DeleteItem", Release{Family: "dynamodb"}),
 			on("Client", "GetItem Query", Lookup{}),
 		),
@@ -110,7 +126,8 @@ func mongoDB() Library {
 		on("Session", "CommitTransaction", End{Commit: true}),
 		on("Session", "AbortTransaction", End{}),
 		on("Session", "WithTransaction", retransacts(Arg(1))),
-		on("Collection", "InsertOne", Save{}, Acquire{Kind: payment.Claim, Family: "mongodb", Answer: Violation}),
+		on("Collection", "InsertOne", Save{}, Document{Inserts: Arg(1), NewID: "InsertedID"},
+			Acquire{Kind: payment.Claim, Family: "mongodb", Answer: Violation}),
 		writes("UpdateOne UpdateMany", Document{Matched: matched}),
 		writes("UpdateByID", Document{ByID: true, Matched: matched}),
 		writes("ReplaceOne", Document{Replaces: true, Matched: matched}),

@@ -10,6 +10,12 @@ import (
 
 const stripeModule = "github.com/stripe/stripe-go"
 
+// WebhookNoun is what Stripe's webhooks are called, and SignatureHeader comes with each.
+const (
+	WebhookNoun     = "Stripe webhooks"
+	SignatureHeader = "Stripe-Signature"
+)
+
 // A Write marks a stripe-go function that sends a POST which changes something.
 // Its params are its last argument, and the fields named here are theirs.
 type Write struct {
@@ -55,8 +61,9 @@ type Caveat struct {
 	Why    string // a clause
 }
 
-// Raw marks a stripe-go function that is given the request's verb and path.
-type Raw struct{ Method, Path, Params Operand }
+// Raw marks a stripe-go function that is given the request's verb and path. If
+// it has a Body, the request's fields are there, and only its key is in Params.
+type Raw struct{ Method, Path, Params, Body Operand }
 
 // IsStripe reports whether a package belongs to any major version of stripe-go.
 func IsStripe(importPath string) bool {
@@ -68,7 +75,7 @@ func IsStripe(importPath string) bool {
 func (c *Catalog) Write(s digest.Symbol) (Write, bool) { return Find[Write](c, s) }
 
 func stripeHelpers() []Library {
-	events := Delivery{Noun: "Stripe webhooks", Parses: true}
+	events := Delivery{Noun: WebhookNoun, Parses: true}
 	return []Library{library("stripe-go",
 		in(stripeModule,
 			on("Params", "SetIdempotencyKey", Put{Fields: []string{"Params.IdempotencyKey"}, Value: Arg(0)}),
@@ -79,11 +86,11 @@ func stripeHelpers() []Library {
 			top("Int64 Int64Value Int64Slice Float64 Float64Value Float64Slice", Copy{From: Arg(0)}),
 			top("FormatURLPath", Print{Format: Arg(0)}),
 			top("NewIdempotencyKey", random()),
-			on("Backend BackendImplementation", "Call CallStreaming", Raw{Arg(0), Arg(1), Arg(3)}),
-			on("Backend BackendImplementation", "CallRaw", Raw{Arg(0), Arg(1), Arg(4)}),
-			on("Backend BackendImplementation", "CallMultipart", Raw{Arg(0), Arg(1), Arg(5)}),
-			on("RawRequestBackend BackendImplementation", "RawRequest", Raw{Arg(0), Arg(1), Last}),
-			top("RawRequest", Raw{Arg(0), Arg(1), Last}),
+			on("Backend BackendImplementation", "Call CallStreaming", Raw{Arg(0), Arg(1), Arg(3), 0}),
+			on("Backend BackendImplementation", "CallRaw", Raw{Arg(0), Arg(1), Arg(4), Arg(3)}),
+			on("Backend BackendImplementation", "CallMultipart", Raw{Arg(0), Arg(1), Arg(5), Arg(4)}),
+			on("RawRequestBackend BackendImplementation", "RawRequest", Raw{Arg(0), Arg(1), Last, Arg(3)}),
+			top("RawRequest", Raw{Arg(0), Arg(1), Last, Arg(2)}),
 			typed("Event EventNotificationContainer", Message{Noun: events.Noun}),
 			top("ConstructEvent", events),
 			on("Client", "ConstructEvent ParseEventNotification ParseThinEvent", events),
@@ -93,7 +100,7 @@ func stripeHelpers() []Library {
 		),
 		stripeClients(),
 		in(stripeModule+"/rawrequest",
-			on("Client", "RawRequest", Raw{Arg(0), Arg(1), Last}),
+			on("Client", "RawRequest", Raw{Arg(0), Arg(1), Last, Arg(2)}),
 		),
 		in(stripeModule+"/webhook",
 			top("ValidatePayload ValidatePayloadWithTolerance ValidatePayloadIgnoringTolerance", events),

@@ -15,13 +15,17 @@ type MongoWrite struct {
 	Upserts        bool
 }
 
-// idField names what no write can change.
-const idField = "_id"
+// IDField names a document's ID, which no write can change, and Tag the part of a
+// struct tag that names a field.
+const (
+	IDField = "_id"
+	Tag     = "bson"
+)
 
 // Query returns the write as SQL. It fails if the code does not show enough of it.
 func (m MongoWrite) Query() (Query, bool) {
 	if m.ByID {
-		m.Filter = Value{Kind: Document, Entries: []Entry{{idField, m.Filter}}}
+		m.Filter = Value{Kind: Document, Entries: []Entry{{IDField, m.Filter}}}
 	}
 	if m.Replaces {
 		m.Change = Value{Kind: Document, Entries: []Entry{{"$set", m.Change}}}
@@ -37,7 +41,7 @@ func (m MongoWrite) Query() (Query, bool) {
 	sets := change.changes(m.Change)
 	if change.unreadable {
 		// Whatever it does, a filter on the ID alone stays true.
-		onlyID := len(m.Filter.Entries) == 1 && m.Filter.Entries[0].Name == idField
+		onlyID := len(m.Filter.Entries) == 1 && m.Filter.Entries[0].Name == IDField
 		sets, w.unreadable = unknownName+" = ?", w.unreadable || !onlyID
 	}
 	q, ok := w.query("UPDATE %s SET %s WHERE %s", unknownName, cmp.Or(sets, unknownName+" = ?"), where)

@@ -1,0 +1,12 @@
+// With nil params stripe-go sends no key at all.
+// expect: warning missingkey
+package nilparams
+
+import (
+	"github.com/stripe/stripe-go/v76/transfer"
+)
+
+func Collect() error {
+	_, err := transfer.New(nil)
+	return err
+}

@@ -1,0 +1,23 @@
+// Each attempt makes its own key, and any status outside the 200s brings another attempt.
+// expect: error stablekey, error retryclaim
+package statusclass
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/google/uuid"
+)
+
+func Collect(customer string) error {
+	for range 3 {
+		req, _ := http.NewRequest("POST", "https://api.stripe.com/v1/charges", strings.NewReader("customer="+customer))
+		req.Header.Add("Idempotency-Key", uuid.NewString())
+		resp, err := http.DefaultClient.Do(req)
+		if err == nil && resp.StatusCode/100 == 2 {
+			return resp.Body.Close()
+		}
+	}
+	return errors.New("gave up")
+}
