@@ -102,7 +102,12 @@ func (s *speller) spell(o Origin) []Text {
 // operand spells a value that o is made from.
 func (s *speller) operand(o Origin, v ir.Instr) []Text {
 	s.parts++
-	found := s.all(withoutZeros(s.tracer.Trace(o.Context(), v, nil, o.Instr, ByName)))
+	origins := withoutZeros(s.tracer.Trace(o.Context(), v, nil, o.Instr, ByName))
+	if i := slices.IndexFunc(origins, isUnsetField); i >= 0 && !slices.ContainsFunc(origins, Origin.IsSet) {
+		origins = []Origin{origins[i]}
+		origins[0].Kind = Outside
+	}
+	found := s.all(origins)
 	for _, text := range found {
 		if len(text) == 1 && text[0].Hole != nil {
 			text[0].Operand = v
@@ -112,6 +117,13 @@ func (s *speller) operand(o Origin, v ir.Instr) []Text {
 		return []Text{{{Hole: &o}}}
 	}
 	return found
+}
+
+// isUnsetField reports whether o is the zero of a field. If a part of a text has no
+// other origin, the field is far likelier to be set out of sight, as by a scan into a
+// list of pointers, than to be empty.
+func isUnsetField(o Origin) bool {
+	return o.Kind == Empty && o.Part != nil && o.Part.Last().Kind == ir.ByField
 }
 
 // printed spells what a function of fmt writes, or returns nil if its format is no constant.

@@ -58,6 +58,8 @@ functions:
 >    - a/q:New
 >  claim:
 >    - a/store:Store.First
+>severity:
+>  stablekey: warning # until June
 `)
 	read := func(file string) *config.Config {
 		c, err := config.Read(file)
@@ -75,7 +77,8 @@ functions:
 	}
 	want := []string{
 		"4 exclude legacy: It goes in May.", "5 exclude mocks: ", "6 disable txclaim: one replica",
-		"1 disable spendcap: ", "11 declare claim store:Store.First: ",
+		"1 disable spendcap: ", "13 lower the severity of stablekey: until June",
+		"11 declare claim store:Store.First: ",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

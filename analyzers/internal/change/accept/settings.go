@@ -40,6 +40,15 @@ func Settings(old, current *config.Config, rules []rule.Rule, file string, d *di
 			add("disable "+r.Name, r.Name, func(f finding.Finding) bool { return f.Rule == r.Name })
 		}
 	}
+	for _, r := range rules {
+		name := r.Name
+		lowered := func(s finding.Severity) bool {
+			return config.SeverityOf(current, name, s) < config.SeverityOf(old, name, s)
+		}
+		if lowered(finding.Error) || lowered(finding.Warning) {
+			add("lower the severity of "+name, name, func(f finding.Finding) bool { return f.Rule == name && lowered(f.Severity) })
+		}
+	}
 	if config.Reports(old, finding.Warning) && !config.Reports(current, finding.Warning) {
 		add("min-severity error", "min-severity", func(f finding.Finding) bool { return f.Severity == finding.Warning })
 	}

@@ -135,6 +135,24 @@ func TestRenamedSourcesAreTheSame(t *testing.T) {
 	}
 }
 
+func TestFieldThatIsSetOutOfSight(t *testing.T) {
+	const old = `
+type Order struct{ ID, Customer string }
+
+func columns(o *Order) []any { return []any{&o.ID, &o.Customer} }
+
+func Pay(row *sql.Row) {
+	var o Order
+	row.Scan(columns(&o)...)
+	params := &stripe.ChargeParams{}
+	params.SetIdempotencyKey("order/" + o.ID)
+	charge.New(params)
+}`
+	if got := keyChange(t, old, strings.Replace(old, "+ o.ID", "+ o.Customer", 1)); got != compare.ReplacedKey {
+		t.Errorf("got %d", got)
+	}
+}
+
 func TestRenamedRouteParameter(t *testing.T) {
 	const old = `
 func Mount(mux *http.ServeMux) { mux.HandleFunc("POST /shops/{shop}/orders/{id}", pay) }
