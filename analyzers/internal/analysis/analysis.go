@@ -18,7 +18,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/callgraph"
@@ -100,23 +99,7 @@ func link(ctx context.Context, pkgs []*digest.Package, opts Options) Result {
 	solver := fixpoint.NewSolver(ctx, opts.Budget)
 	values := value.NewTracer(p, opts.Schema, solver)
 
-	var writes []*ir.Edge
-	var stubs []*payment.Flow
-	for _, e := range p.External(ir.IsWrite) {
-		matters := true
-		_ = solver.Attempt(func() { matters = judge.Matters(values, e) }) // if it fails, the write is judged in full
-		if matters {
-			writes = append(writes, e)
-		} else if !e.Site.Func.Foreign() {
-			stubs = append(stubs, judge.Stub(e))
-		}
-	}
-	for _, e := range p.External(ir.Is[catalog.Send]) {
-		toStripe := true
-		if _ = solver.Attempt(func() { toStripe = values.MaySendToStripe(e, http.MethodPost) }); toStripe {
-			writes = append(writes, e)
-		}
-	}
+	writes, stubs := findWrites(values)
 	if len(writes) == 0 {
 		return Result{Flows: stubs}
 	}
@@ -124,7 +107,7 @@ func link(ctx context.Context, pkgs []*digest.Package, opts Options) Result {
 	jobs, failed := job.Find(value.NewTracer(p, opts.Schema, solver), writes)
 	values.Jobs = jobs
 	guards := guard.New(values, writes)
-	graph := reach.New(values, guards.Pays)
+	graph := reach.New(values, guards.Paying())
 	if more := wanted(p, graph, opts.Readable); len(more) > 0 {
 		return Result{Wanted: more}
 	}

@@ -157,6 +157,7 @@ func (t *routeTable) handlersOf(l layer) []*ir.Func {
 	}
 	var handlers []*ir.Func
 	for _, v := range values {
+		v = unwrapped(v)
 		n := t.w.node(v)
 		for i := 0; n != nil && i < len(n.labels); i++ {
 			if label := n.labels[i]; label.function != "" {
@@ -170,6 +171,18 @@ func (t *routeTable) handlersOf(l layer) []*ir.Func {
 }
 
 func isHandler(v ir.Instr) bool { return v.Class == digest.Function || v.Type() == catalog.HandlerType }
+
+// unwrapped returns the handler within the middleware that is applied where v is written.
+func unwrapped(v ir.Instr) ir.Instr {
+	for v.Unboxed().Op.IsCall() {
+		inner := slices.DeleteFunc(v.Unboxed().Arguments(), func(arg ir.Instr) bool { return !isHandler(arg) })
+		if len(inner) != 1 {
+			break
+		}
+		v = inner[0]
+	}
+	return v
+}
 
 // connect adds the edges from each call that serves a router to its routes, and
 // from each Next to the rest of its chain.

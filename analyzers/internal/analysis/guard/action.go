@@ -104,7 +104,7 @@ func isBroken(e *ir.Edge) bool { return e.Unseen && e.Site.Func.Program.Broken(e
 func tableFamily(table string) string { return "table " + table }
 
 // releasing returns the functions that may give up a guard of a family.
-func (s *Simulator) releasing(family string) map[*ir.Func]bool {
+func (s *Simulator) releasing(family string) *ir.Leads {
 	if s.families[family] == nil {
 		var calls []*ir.Edge
 		for _, e := range s.program.External(mayAct) {
@@ -113,7 +113,7 @@ func (s *Simulator) releasing(family string) map[*ir.Func]bool {
 				calls = append(calls, e)
 			}
 		}
-		s.families[family] = ir.Reaching(calls)
+		s.families[family] = ir.LeadingTo(calls)
 	}
 	return s.families[family]
 }
@@ -154,7 +154,7 @@ func (s *Simulator) action(f *value.Frame, e *ir.Edge) *Action {
 			a.Store = StripeStore(lookup.Resource)
 		}
 	}
-	if s.searches[e] {
+	if slices.Contains(s.searches, e) {
 		return s.search(f, a)
 	}
 	if isBroken(e) {

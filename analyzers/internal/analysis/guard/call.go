@@ -47,9 +47,9 @@ func (r *runner) matters(e *ir.Edge, st state) bool {
 		return true
 	case r.goals != nil && !slices.ContainsFunc(r.goals, e.Site.Precedes):
 		return false
-	case r.mode.payments && r.paying[e.Func], !r.mode.payments && r.acting[e.Func]:
+	case r.mode.payments && r.paying.Edge(e), !r.mode.payments && r.acting.Edge(e):
 		return true
-	case r.mode.family != "" && r.releasing(r.mode.family)[e.Func]:
+	case r.mode.family != "" && r.releasing(r.mode.family).Edge(e):
 		return true
 	case e.Kind != ir.Direct || e.Site.Class == digest.Void && !e.Site.Has(digest.Deferred):
 		return false

@@ -69,7 +69,7 @@ func (s *Simulator) raisedByLock(write ir.Instr) bool {
 			return true
 		}
 	}
-	if !s.acting[fn] {
+	if !s.acting.Ever(fn) {
 		return false
 	}
 	for branch := range fn.Controls(write.Block()) {

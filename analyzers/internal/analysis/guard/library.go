@@ -45,7 +45,7 @@ func (r *runner) library(e *ir.Edge, targets []*ir.Edge, st, after state) []stat
 	}
 	plain := after
 	plain.facts = answered(e, st.facts, after.facts)
-	if r.mode.payments && r.mode.family == "" || !r.acts[e] {
+	if r.mode.payments && r.mode.family == "" || !r.acting.Edge(e) {
 		return r.succeeding(e.Site, plain)
 	}
 	if r.done[e] == nil {

@@ -46,7 +46,7 @@ func (s *Simulator) Actions(f *value.Frame, call ir.Instr) []Reached {
 const everyCall digest.Ref = -1
 
 func (s *Simulator) leadsToStorage(e *ir.Edge) bool {
-	return e.Kind != ir.Handoff && (s.touching[e.Func] || e.Func == nil && touches(e) || s.searches[e])
+	return e.Kind != ir.Handoff && s.touching.Edge(e)
 }
 
 func (s *Simulator) collect(f *value.Frame, call ir.Instr, found *[]Reached) {

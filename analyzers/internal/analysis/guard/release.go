@@ -32,7 +32,7 @@ func (s *Simulator) WorthAbove(e Event, caller *value.Frame, call ir.Instr) Wort
 	}
 	releasing := s.releasing(e.Action.family)
 	mayRelease := call.Func.Any(func(in ir.Instr) bool {
-		leads := slices.ContainsFunc(in.Edges(), func(e *ir.Edge) bool { return releasing[e.Func] || s.acts[e] })
+		leads := slices.ContainsFunc(in.Edges(), func(e *ir.Edge) bool { return releasing.Edge(e) })
 		return leads && in != call && (call.Precedes(in) || in.Has(digest.Deferred))
 	})
 	if mayRelease && releasesOnFailure(s.Continuations(caller, call, Extent{Stop: []ir.Instr{call}, Held: e.Action})) {

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -53,25 +52,11 @@ func (fs facts) status(e *ir.Edge, role catalog.Status) fact {
 
 // sendsToStripe reports whether e is a write. One HTTP call may serve many hosts and verbs.
 func (r *runner) sendsToStripe(e *ir.Edge) bool {
-	if ir.IsWrite(e) || !r.writes[e] {
+	if ir.IsWrite(e) || !r.Pays(e) {
 		return ir.IsWrite(e)
 	}
 	_, ok := r.values.Endpoint(r.frame, e)
 	return ok
-}
-
-// findSearches notes the plain requests that may read from Stripe, and what leads to them.
-func (s *Simulator) findSearches() {
-	s.searches = map[*ir.Edge]bool{}
-	for _, e := range s.program.External(ir.Is[catalog.Send]) {
-		// One that cannot be followed is no prior check, which errs towards a finding.
-		_ = s.values.Solver.Attempt(func() {
-			if s.values.MaySendToStripe(e, http.MethodGet) {
-				s.searches[e] = true
-				maps.Copy(s.touching, ir.Reaching([]*ir.Edge{e}))
-			}
-		})
-	}
 }
 
 // search makes a a read, if its plain request looks for payments at Stripe.
@@ -91,11 +76,10 @@ func (s *Simulator) SendsRaw(call ir.Instr) bool {
 }
 
 func (s *Simulator) leadsToRaw(e *ir.Edge) bool {
-	isRaw := func(e *ir.Edge) bool { return s.writes[e] && (ir.Is[catalog.Raw](e) || ir.Is[catalog.Send](e)) }
 	if s.raw == nil {
-		s.raw = ir.Reaching(slices.DeleteFunc(slices.Collect(maps.Keys(s.writes)), func(e *ir.Edge) bool { return !isRaw(e) }))
+		s.raw = ir.LeadingTo(slices.DeleteFunc(slices.Clone(s.writes), ir.Is[catalog.Write]))
 	}
-	return s.raw[e.Func] || isRaw(e)
+	return s.raw.Edge(e)
 }
 
 // RawWrites returns those writes behind a call in f.

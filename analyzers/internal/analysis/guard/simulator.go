@@ -15,6 +15,7 @@ package guard
 
 import (
 	"maps"
+	"net/http"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/fixpoint"
@@ -29,21 +30,20 @@ type Simulator struct {
 	values  *value.Tracer
 	program *ir.Program
 
-	writes   map[*ir.Edge]bool
-	searches map[*ir.Edge]bool            // the plain requests that may read from Stripe
-	raw      map[*ir.Func]bool            // they lead to a write that is known by its path
-	paying   map[*ir.Func]bool            // they lead to one of the writes
-	acting   map[*ir.Func]bool            // they lead to a guard or a transaction
-	touching map[*ir.Func]bool            // they lead to any use of storage
-	families map[string]map[*ir.Func]bool // they lead to what may release a guard of the family
+	writes   []*ir.Edge
+	searches []*ir.Edge           // the plain requests that may read from Stripe
+	raw      *ir.Leads            // to a write that is known by its path
+	paying   *ir.Leads            // to the writes
+	acting   *ir.Leads            // to a guard or a transaction
+	touching *ir.Leads            // to any use of storage
+	families map[string]*ir.Leads // to what may release a guard of the family
 
 	tested  map[*ir.Func][]slot // the parts of a request that each function tests
 	runs    *value.Table[runKey, *run]
 	reached *value.Table[digest.Ref, []Reached]
 	entries map[string]*Entry
 	inputs  map[*ir.Func]map[*Entry]bool // those that each function was run with
-	acts    map[*ir.Edge]bool
-	sweeps  map[string][]*Action // by family
+	sweeps  map[string][]*Action         // by family
 	live    map[ir.Instr]*liveness
 	telling map[*ir.Func]bool
 
@@ -57,10 +57,8 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 	s := &Simulator{
 		values:   values,
 		program:  p,
-		writes:   map[*ir.Edge]bool{},
-		paying:   paying(writes),
-		touching: ir.Reaching(p.External(touches)),
-		families: map[string]map[*ir.Func]bool{},
+		paying:   ir.LeadingTo(writes),
+		families: map[string]*ir.Leads{},
 		tested:   map[*ir.Func][]slot{},
 		runs:     value.NewTable[runKey](fixpoint.Domain[*run]{Same: (*run).same, Widen: (*run).incomplete}, (*run).merged),
 		reached: value.NewTable[digest.Ref](fixpoint.Domain[[]Reached]{
@@ -69,43 +67,29 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 		}, slices.Clone[[]Reached]),
 		entries:     map[string]*Entry{},
 		inputs:      map[*ir.Func]map[*Entry]bool{},
-		acts:        map[*ir.Edge]bool{},
 		live:        map[ir.Instr]*liveness{},
 		telling:     map[*ir.Func]bool{},
 		raises:      atomicWrites(p),
 		leaderFlags: map[digest.Symbol]bool{},
 	}
-	s.findSearches()
-	for _, e := range writes {
-		s.writes[e] = true
-	}
+	s.writes, s.searches = writes, values.SendsToStripe(http.MethodGet)
+	s.touching = ir.LeadingTo(slices.Concat(p.External(touches), s.searches))
 	acting := slices.DeleteFunc(p.External(mayAct), func(e *ir.Edge) bool {
 		statement, constant := values.ConstantStatement(e)
 		return constant && statement.Kind <= sqltext.Select
 	})
-	for _, e := range acting {
-		s.acts[e] = true
-	}
-	s.acting = ir.Reaching(acting)
+	s.acting = ir.LeadingTo(acting)
 	return s
 }
 
-// paying returns the functions that lead to the writes. Middleware may call any
-// handler for all that the call graph knows, so a route is judged by its own.
-func paying(writes []*ir.Edge) map[*ir.Func]bool {
-	funcs := ir.Reaching(writes)
-	pays := func(fn *ir.Func) bool { return funcs[fn] }
-	maps.DeleteFunc(funcs, func(fn *ir.Func, _ bool) bool {
-		return fn.Route != nil && fn.Route.Handlers != nil && !slices.ContainsFunc(fn.Route.Handlers, pays)
-	})
-	return funcs
-}
+// Paying returns what leads to the writes.
+func (s *Simulator) Paying() *ir.Leads { return s.paying }
 
 // Pays reports whether e is, or leads to, one of the writes.
-func (s *Simulator) Pays(e *ir.Edge) bool { return s.paying[e.Func] || s.writes[e] }
+func (s *Simulator) Pays(e *ir.Edge) bool { return s.paying.Edge(e) }
 
 // leadsToAction reports whether e takes, gives up or leads to a guard or a transaction.
-func (s *Simulator) leadsToAction(e *ir.Edge) bool { return s.acting[e.Func] || s.acts[e] }
+func (s *Simulator) leadsToAction(e *ir.Edge) bool { return s.acting.Edge(e) }
 
 // A state is one way through a function, up to some point.
 type state struct {

@@ -22,11 +22,12 @@ type Func struct {
 	Resolves string // the GraphQL field that it is the resolver of, as in "Mutation.PayOrder"
 	Glue     bool   // it is generated code that a synthetic route stands for
 
-	pkg   *digest.Package
-	edges [][]*Edge
-	sites []string
-	users [][]digest.Ref
-	graph *graph
+	pkg     *digest.Package
+	edges   [][]*Edge
+	sites   []string
+	handing []*Edge
+	users   [][]digest.Ref
+	graph   *graph
 }
 
 // An Instr is an instruction of a Func. The zero Instr is none.

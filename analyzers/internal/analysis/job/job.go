@@ -43,7 +43,7 @@ func Find(values *value.Tracer, writes []*ir.Edge) ([]*value.Job, map[*ir.Func]e
 	}
 
 	guards := guard.New(values, enqueues)
-	graph := reach.New(values, guards.Pays)
+	graph := reach.New(values, guards.Paying())
 	inspect := func(f *value.Frame, e *ir.Edge) {
 		for _, job := range values.Enqueued(f, e) {
 			if pays(job) {

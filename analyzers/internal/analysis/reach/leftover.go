@@ -48,7 +48,7 @@ func (g *Graph) rootLeftovers() (added bool) {
 	tried := map[*ir.Func]bool{}
 	var visit func(*ir.Func)
 	visit = func(fn *ir.Func) {
-		if len(g.byFunc[fn]) > 0 || tried[fn] {
+		if len(g.byFunc[fn]) > 0 || tried[fn] || !g.paying.Itself(fn) {
 			return
 		}
 		tried[fn] = true

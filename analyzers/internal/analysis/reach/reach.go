@@ -30,7 +30,7 @@ type Graph struct {
 	Failed map[*ir.Func]error
 
 	values  *value.Tracer
-	pays    func(*ir.Edge) bool
+	paying  *ir.Leads
 	funcs   []*ir.Func // those that lead to a write
 	nodes   []*Node
 	byFunc  map[*ir.Func][]*Node
@@ -91,27 +91,33 @@ func (s *sieve) by(answer uint64) *sieve {
 	return s.next[answer]
 }
 
-// New returns the graph for the writes that pays leads to.
-func New(values *value.Tracer, pays func(*ir.Edge) bool) *Graph {
-	g := &Graph{
-		Failed:  map[*ir.Func]error{},
-		values:  values,
-		pays:    pays,
-		byFunc:  map[*ir.Func][]*Node{},
-		byFrame: map[*value.Frame]*Node{},
-		groups:  map[groupKey]*group{},
-	}
-	for _, fn := range values.Program.Funcs {
-		if pays(&ir.Edge{Func: fn}) {
-			g.funcs = append(g.funcs, fn)
-		}
-	}
+// New returns the graph for the writes that paying leads to.
+func New(values *value.Tracer, paying *ir.Leads) *Graph {
+	dropIdleRoutes(values, paying)
+	g := newGraph(values, paying)
 	for _, fn := range g.funcs {
 		if !isCalled(fn) {
 			g.AddRoot(fn)
 		}
 	}
 	g.Refine()
+	return g
+}
+
+func newGraph(values *value.Tracer, paying *ir.Leads) *Graph {
+	g := &Graph{
+		Failed:  map[*ir.Func]error{},
+		values:  values,
+		paying:  paying,
+		byFunc:  map[*ir.Func][]*Node{},
+		byFrame: map[*value.Frame]*Node{},
+		groups:  map[groupKey]*group{},
+	}
+	for _, fn := range values.Program.Funcs {
+		if paying.Func(fn) {
+			g.funcs = append(g.funcs, fn)
+		}
+	}
 	return g
 }
 
@@ -144,7 +150,7 @@ func (g *Graph) add(f *value.Frame, binary string) *Node {
 	n := &Node{Frame: f, binary: binary}
 	g.nodes, g.byFunc[f.Func] = append(g.nodes, n), append(g.byFunc[f.Func], n)
 	g.byFrame[f] = n
-	wanted := func(e *ir.Edge) bool { return g.pays(e) && (e.Func == nil || e.Func.LinkedInto(binary)) }
+	wanted := func(e *ir.Edge) bool { return g.paying.Edge(e) && (e.Func == nil || e.Func.LinkedInto(binary)) }
 	for site := range f.Func.All() {
 		if !slices.ContainsFunc(site.Edges(), wanted) {
 			continue

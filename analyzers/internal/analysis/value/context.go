@@ -132,8 +132,15 @@ type likeness struct {
 // fingerprint returns a hash of a set of origins, and one of each.
 func (t *Tracer) fingerprint(origins []Origin) (all uint64, each []uint64) {
 	for i := range origins {
-		each = append(each, maphash.Comparable(t.seed, origins[i].likeness()))
+		o := &origins[i]
+		// Among many, which inputs they are decides nothing, and no message would list them.
+		if inert := o.Kind <= Stored && o.Column == nil || o.Kind == Item; inert && len(origins) > shortList && o.Mode&(Deep|ByName) != 0 {
+			each = append(each, uint64(o.Kind)+1)
+		} else {
+			each = append(each, maphash.Comparable(t.seed, o.likeness()))
+		}
 	}
+	each = slices.Clip(slices.Compact(each))
 	for _, part := range slices.Compact(slices.Sorted(slices.Values(each))) {
 		all += part
 	}

@@ -62,7 +62,7 @@ func (s *search) define(v ir.Instr, g goal) {
 	case digest.Param:
 		s.ask(int(v.Index), g)
 	case digest.Free:
-		capture := ir.Selector{Kind: ir.ByCapture, Name: v.Text(), Owner: v.Func.Symbol, Index: digest.Ref(v.Index)}
+		capture := ir.Selector{Kind: ir.ByCapture, Name: v.Text(), Owner: v.Func.Symbol, Class: v.Class, Index: digest.Ref(v.Index)}
 		s.ask(Captured, g.part(s.program.Path(capture, g.path)))
 	case digest.Global:
 		if empty, _ := catalog.Emptiness(v.Symbol().Name()); empty && !s.program.Owns(v.Symbol()) && g.mode&Presence != 0 {

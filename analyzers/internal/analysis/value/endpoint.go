@@ -49,8 +49,8 @@ func (t *Tracer) Searched(f *Frame, e *ir.Edge) (resource string, ok bool) {
 	return catalog.Listed(paths[0])
 }
 
-// MaySendToStripe reports whether, in some call of its function, a Send goes to Stripe with a verb.
-func (t *Tracer) MaySendToStripe(e *ir.Edge, verb string) bool {
+// maySendToStripe reports whether, in some call of its function, a Send goes to Stripe with a verb.
+func (t *Tracer) maySendToStripe(e *ir.Edge, verb string) bool {
 	request := t.HTTPRequest(t.AnyCall(e.Site.Func), e)
 	if !request.mayUse(verb) {
 		return false

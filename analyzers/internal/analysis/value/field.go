@@ -73,7 +73,7 @@ func (t *Tracer) uniform(f *Frame, field digest.Symbol, w want) bool {
 	q := shared{kind: inHolder, holder: field, want: w}
 	same, known := t.uniforms[q]
 	if !known {
-		whole := t.reach(f, shared{kind: inHolder, holder: field})
+		whole := t.reach(f, shared{kind: inHolder, holder: field, want: want{mode: bare}})
 		same = t.isSingleton(whole) || w.mode&(Deep|Presence|ByName) == 0 && isOneThing(t.reach(f, q))
 		t.uniforms[q] = same
 	}

@@ -111,9 +111,9 @@ type fold struct {
 }
 
 func (s *search) readLayers(list, at, call ir.Instr) ([]*ir.Edge, bool) {
-	mode := Mode(0)
+	mode := bare
 	if call.Op == digest.Invoke {
-		mode = Types
+		mode |= Types
 	}
 	elements := func(pick ir.Selector) []Origin {
 		return s.tracer.Trace(s.frame, list, s.program.Path(pick, nil), at, mode)

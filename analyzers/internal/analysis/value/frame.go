@@ -99,12 +99,13 @@ type question struct {
 // An answer is what a frame's caller passes for a question.
 type answer struct {
 	question
-	cell  fixpoint.Cell[[]Origin]
-	print uint64    // equal for answers that no asker can tell apart
-	parts []uint64  // the print of each origin
-	needs []*answer // those of the parent frame that it rests on
-	used  int       // the Tracer's clock when it was last needed
-	echo  bool      // it was only asked in comparing a recursive call with its caller
+	cell    fixpoint.Cell[[]Origin]
+	origins []Origin  // as last computed
+	print   uint64    // equal for answers that no asker can tell apart
+	parts   []uint64  // the print of each origin
+	needs   []*answer // those of the parent frame that it rests on
+	used    int       // the Tracer's clock when it was last needed
+	echo    bool      // it was only asked in comparing a recursive call with its caller
 }
 
 func (t *Tracer) answer(f *Frame, q question) []Origin {
@@ -127,16 +128,23 @@ func (t *Tracer) ask(f *Frame, q question) ([]Origin, *answer) {
 		Widen: func(known []Origin) []Origin { return append(slices.Clip(known), t.unseen(f, q, Unknown)) },
 	}
 	return a.cell.Get(t.Solver, domain, func() []Origin {
-		var found originSet
+		var found []Origin
 		if f.Parent == nil {
-			t.unbound(f, q, &found)
+			found = t.unbound(f, q)
 		} else {
-			a.needs = t.needs(f.Parent, func() { t.passedBy(f.Parent, f.Edge, q, &found) })
+			a.needs = t.needs(f.Parent, func() { found = t.passedBy(f.Parent, f.Edge, q) })
 		}
-		a.print, a.parts = t.fingerprint(found.list)
-		return found.list
+		if i := slices.IndexFunc(a.needs, func(above *answer) bool { return sameList(above.origins, found) }); i >= 0 {
+			a.print, a.parts = a.needs[i].print, a.needs[i].parts
+		} else {
+			a.print, a.parts = t.fingerprint(found)
+		}
+		a.origins = found
+		return found
 	}), a
 }
+
+func sameList(a, b []Origin) bool { return len(a) == len(b) && len(a) > 0 && &a[0] == &b[0] }
 
 // unseen returns the origin of a parameter whose value is not followed.
 func (t *Tracer) unseen(f *Frame, q question, kind Kind) Origin {
@@ -144,7 +152,8 @@ func (t *Tracer) unseen(f *Frame, q question, kind Kind) Origin {
 }
 
 // unbound answers a question for a frame that has no parent.
-func (t *Tracer) unbound(f *Frame, q question, found *originSet) {
+func (t *Tracer) unbound(f *Frame, q question) []Origin {
+	var found originSet
 	switch f.root {
 	case anyCall:
 		found.addAll(t.reach(f, shared{kind: passed, fn: f.Func, param: q.param, want: q.want}), nil)
@@ -160,6 +169,7 @@ func (t *Tracer) unbound(f *Frame, q question, found *originSet) {
 	if len(found.list) == 0 && (q.param != Captured || f.root == blind) {
 		found.add(t.unseen(f, q, Outside))
 	}
+	return found.list
 }
 
 // argument returns the value that e passes for a question's parameter, or none,
@@ -178,19 +188,29 @@ func entered(e *ir.Edge, q question) Step {
 	return Step{Kind: Entered, Instr: e.Site, Edge: e, Param: q.param, Part: q.path}
 }
 
-func (t *Tracer) passedBy(caller *Frame, e *ir.Edge, q question, found *originSet) {
+func (t *Tracer) passedBy(caller *Frame, e *ir.Edge, q question) []Origin {
 	if arg, path := argument(e, t.unwound(caller, e, q)); arg.Valid() {
-		found.addAll(t.trace(caller, query{value: arg.Ref, at: e.Site.Ref, want: q.of(path)}), &Trail{step: entered(e, q)})
-		return
+		origins := t.trace(caller, query{value: arg.Ref, at: e.Site.Ref, want: q.of(path)})
+		if q.mode&bare != 0 {
+			return origins
+		}
+		origins = slices.Clone(origins)
+		step := &Trail{step: entered(e, q)}
+		for i := range origins {
+			origins[i].Trail = origins[i].Trail.then(step)
+		}
+		return origins
 	}
-	if e.Kind == ir.Handoff && t.handedOver(caller, e, q, found) {
-		return
+	var found originSet
+	if e.Kind == ir.Handoff && t.handedOver(caller, e, q, &found) {
+		return found.list
 	}
 	given, elsewhere := supplied(e, q)
 	found.addAll(t.reach(caller, elsewhere), nil)
 	if given.Instr.Valid() {
 		found.add(given.in(caller))
 	}
+	return found.list
 }
 
 // supplied deals with a parameter that e's site does not pass itself. It returns

@@ -112,16 +112,19 @@ func (l Location) Same(other Location) bool {
 // An identity tells origins apart within one answer. It keeps only the first
 // call of a Descent, so that a diamond of calls yields one origin and not 2ⁿ.
 type identity struct {
-	instr, anchor *digest.Instr
-	part          *ir.Path
-	column        *Column
-	mode          Mode
-	kind          Kind
-	detached      bool
+	instr, anchor   *digest.Instr
+	part            *ir.Path
+	column          *Column
+	mode            Mode
+	kind            Kind
+	detached, param bool
 }
 
 func (o *Origin) identity() identity {
 	detached := o.Frame != nil && o.Frame.Detached()
+	if o.Kind == Outside && (o.Mode&bare != 0 || detached && (o.Mode&(ByName|Deep) == ByName || o.Instr.Op == digest.Param)) {
+		return identity{kind: Outside, detached: detached, param: o.Instr.Op == digest.Param, mode: o.Mode} // the asker cannot tell one input from another
+	}
 	if o.Mode&Derived != 0 {
 		// Which constant it is changes nothing, and all callers together have thousands
 		// of inputs, of which one says as much.
@@ -132,7 +135,7 @@ func (o *Origin) identity() identity {
 	if o.Instr.Op == digest.Make && o.Instr.Class == digest.Chan && o.Below.maker().Valid() { // see handoff.go
 		return identity{instr: o.Instr.Instr, anchor: o.Below.maker().Instr, part: o.Part, mode: o.Mode, kind: o.Kind}
 	}
-	return identity{o.Instr.Instr, o.Anchor().Instr, o.Part, o.Column, o.Mode, o.Kind, detached && o.Kind == Literal}
+	return identity{o.Instr.Instr, o.Anchor().Instr, o.Part, o.Column, o.Mode, o.Kind, detached && o.Kind == Literal, false}
 }
 
 // A Step is one move of a value on its way from its origin.

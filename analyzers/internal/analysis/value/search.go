@@ -79,7 +79,9 @@ func (g goal) with(mode Mode) goal {
 }
 
 func (g goal) after(step Step) goal {
-	g.trail = g.trail.after(step)
+	if g.mode&bare == 0 {
+		g.trail = g.trail.after(step)
+	}
 	return g
 }
 
@@ -145,12 +147,12 @@ func (s *search) follow(v ir.Instr, g goal) {
 // lacks reports whether v's type rules out a part. Such a goal comes from an interface
 // or a type parameter, which stands for other types too.
 func (s *search) lacks(v ir.Instr, part *ir.Path) bool {
-	if part == nil || part.Kind > ir.ByCapture || part.Owner == "" || v.Op == digest.Box {
+	if part == nil || part.Kind > ir.ByCapture || part.Owner == "" || part.Owner == ir.RestField.Owner() || v.Op == digest.Box {
 		return false
 	}
 	switch v.Class {
 	case digest.Struct, digest.Pointer:
-		return v.Type() != "" && v.Type() != part.Owner && s.program.Record(v.Type()) != nil
+		return v.Type() != "" && v.Type() != part.Owner && !v.Op.IsCall()
 	case digest.Bool, digest.Number, digest.Text:
 		return true
 	}
@@ -177,34 +179,34 @@ func (s *search) resolve(path *ir.Path, mode Mode) *ir.Path {
 	return s.program.Path(step, s.resolve(path.Rest, mode))
 }
 
-// How often a path may go round a recursive type or closure. Decorators need more
-// turns than data does.
+// How often a path may go round a recursive type or closure. Decorators, which hold one
+// another in interfaces and function values, need more turns than data does.
 const (
 	MaxDataTurns   = 3
-	MaxWiringTurns = 24
+	MaxWiringTurns = 32
 )
 
 // recursiveTail returns the last turn of a path that has gone round a recursive
 // type too often, or nil. Following it further would never end, so it is widened
 // to that part of any value of the type.
 func recursiveTail(path *ir.Path, mode Mode) *ir.Path {
-	turns := MaxWiringTurns
-	if mode&(Deep|Presence) != 0 {
-		turns = MaxDataTurns
-	}
-	if path.Length() <= turns {
+	if path.Length() <= MaxDataTurns {
 		return nil
 	}
-	counts := map[digest.Symbol]int{}
 	var tail *ir.Path
-	for ; path != nil; path = path.Rest {
-		key := path.Owner
-		limit := turns
-		if path.Owner == "" { // as in "type T []T"
+	for step := path; step != nil && tail == nil; step = step.Rest {
+		limit := MaxDataTurns
+		if step.Owner == "" || wraps(step.Selector) && mode&(Deep|Presence) == 0 { // the first as in "type T []T"
 			limit = MaxWiringTurns
 		}
-		if counts[key]++; counts[key] > limit || tail != nil && path.Owner == tail.Owner {
-			tail = path
+		var last *ir.Path
+		for later := step; later != nil; later = later.Rest {
+			if later.Owner == step.Owner {
+				limit, last = limit-1, later
+			}
+		}
+		if limit < 0 {
+			tail = last
 		}
 	}
 	return tail
@@ -297,7 +299,7 @@ func (s *search) adopt(e *ir.Edge, q query, g goal, answer func(question, goal))
 	q.at, q.want = exit, g.of(s.program.Portable(g.path))
 	below := s.tracer.summarize(s.frame.Enter(e), q)
 	s.tracer.Solver.Spend(below.size())
-	back := g.trail.after(Step{Kind: Returned, Instr: e.Site, Edge: e})
+	back := g.after(Step{Kind: Returned, Instr: e.Site, Edge: e}).trail
 	for _, o := range below.origins.list {
 		o.Location, o.Trail = o.Above(e), o.Trail.then(back)
 		s.out.origins.add(o)

@@ -43,7 +43,9 @@ func (s *originSet) add(o Origin) {
 
 func (s *originSet) addAll(origins []Origin, then *Trail) {
 	for _, o := range origins {
-		o.Trail = o.Trail.then(then)
+		if o.Mode&bare == 0 {
+			o.Trail = o.Trail.then(then)
+		}
 		s.add(o)
 	}
 }

@@ -85,7 +85,9 @@ type reacher struct {
 
 func (r *reacher) queue(q shared, trail *Trail) {
 	if !r.seen[q] {
-		r.seen[q] = true
+		if r.seen[q] = true; q.mode&bare != 0 {
+			trail = nil
+		}
 		r.todo = append(r.todo, openShared{q, trail})
 	}
 }

@@ -36,7 +36,7 @@ type frameKey[K comparable] struct {
 type funcKey[K comparable] struct {
 	fn      *ir.Func
 	receive *digest.Instr // at which a handoff enters it, if one does
-	blind   bool
+	blind   int           // 1 if its frame is; a key with no padding is hashed in one go
 	key     K
 }
 
@@ -67,7 +67,7 @@ type decision[V any] struct {
 // Get returns the result for f and key. compute may be called with another frame than f.
 func (tb *Table[K, V]) Get(t *Tracer, f *Frame, key K, compute func(*Frame) V) V {
 	t.Solver.Spend(1)
-	anywhere := funcKey[K]{f.Func, f.Receive().Instr, f.root == blind, key}
+	anywhere := funcKey[K]{f.Func, f.Receive().Instr, int(f.root / blind), key}
 	g := tb.groups[anywhere]
 	if g == nil {
 		g = new(group[V])

@@ -136,9 +136,9 @@ func (t *Tracer) wiring(f *Frame, e *ir.Edge) *wiring { return t.wiringAt(f, e, 
 
 // wiringAt is wiring for a part of that value.
 func (t *Tracer) wiringAt(f *Frame, e *ir.Edge, part *ir.Path) *wiring {
-	q := query{value: e.Via.Ref, at: e.Site.Ref, want: want{path: part}}
+	q := query{value: e.Via.Ref, at: e.Site.Ref, want: want{path: part, mode: bare}}
 	if e.On != "" {
-		q.mode = Types
+		q.mode |= Types
 	}
 	return t.wirings.Get(t, f, q, func() *wiring {
 		w := wiringOf(t.trace(f, q))

@@ -25,7 +25,7 @@ import (
 )
 
 // A Mode is a set of flags that steers a search and records what it has passed.
-type Mode uint16
+type Mode uint64
 
 // The modes that a search may start in. With none, it stops at the first
 // operator or library function that makes a new value.
@@ -50,6 +50,7 @@ const (
 	// Recorded marks one whose value a workflow engine keeps, and gives back on a replay.
 	Recorded
 
+	bare     // only which functions and types it may be is wanted, and no trail
 	filled   // the value is known, or taken, not to be empty
 	coarse   // a time has been cut to a day or more
 	sorted   // a list has been sorted
@@ -172,6 +173,9 @@ func (t *Tracer) Trace(f *Frame, v ir.Instr, path *ir.Path, at ir.Instr, mode Mo
 func (t *Tracer) trace(f *Frame, q query) []Origin {
 	q.path = t.Program.Portable(q.path)
 	s := t.summarize(f, q)
+	if s.size() == 1 && len(s.open) == 1 && (q.mode&bare != 0 || s.open[0].trail == nil) {
+		return t.answer(f, s.open[0].question) // most functions only pass a value on
+	}
 	var found originSet
 	for _, o := range s.origins.list {
 		found.add(o.in(f))

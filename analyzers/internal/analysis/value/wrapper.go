@@ -23,7 +23,7 @@ type stack struct {
 // the wrappers that e may call back to the same wrappers.
 func (t *Tracer) unwound(caller *Frame, e *ir.Edge, q question) question {
 	ofWrapper := q.param == Captured || q.param == 0 && e.On != ""
-	if !ofWrapper || q.path == nil || !e.Via.Valid() || e.Part != nil || !wraps(e, q.path.Selector) {
+	if !ofWrapper || q.path == nil || !e.Via.Valid() || e.Part != nil || !wraps(q.path.Selector) {
 		return q
 	}
 	outer := t.wiring(caller, e)
@@ -43,11 +43,7 @@ func (t *Tracer) unwound(caller *Frame, e *ir.Edge, q question) question {
 	return q
 }
 
-// wraps reports whether a part of e's target can hold the same sort of value as e calls.
-func wraps(e *ir.Edge, part ir.Selector) bool {
-	class := part.Class
-	if part.Kind == ir.ByCapture && part.Owner == e.Symbol {
-		class = e.Func.Instr(digest.Ref(e.Func.Params()) + part.Index).Class
-	}
-	return class == digest.Function || class == digest.Dynamic
+// wraps reports whether a part of a function or object can hold another to call.
+func wraps(part ir.Selector) bool {
+	return part.Class == digest.Function || part.Class == digest.Dynamic
 }
