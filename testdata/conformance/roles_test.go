@@ -25,11 +25,15 @@ func misfits(obj types.Object, role catalog.Role) []string {
 		u.sig = f.Signature()
 	}
 	switch role.(type) {
-	case catalog.Message:
+	case catalog.Message, catalog.Bundle:
 		_, isType := obj.(*types.TypeName)
 		u.expect(isType, "it is not a type")
 	case catalog.Source, catalog.Handle, catalog.Clause, catalog.Read, catalog.Duplicate,
-		catalog.JobID, catalog.JobArgs, catalog.Recorded:
+		catalog.JobID, catalog.JobArgs, catalog.Recorded, catalog.Served, catalog.Route, catalog.Asks,
+		catalog.Annotate, catalog.Annotation:
+	case catalog.Named, catalog.Published, catalog.Glue:
+		_, isField := obj.(*types.Var)
+		u.expect(isField, "it is not a field")
 	default:
 		u.expect(u.sig != nil, "it is not a function")
 	}
@@ -41,6 +45,7 @@ func misfits(obj types.Object, role catalog.Role) []string {
 	}
 	if len(u.faults) == 0 {
 		u.fit(role)
+		u.fitWiring(role)
 	}
 	return u.faults
 }
@@ -89,7 +94,7 @@ func (u *use) fit(role catalog.Role) {
 		if c := r.Unless; c.Of != 0 && c.Field == "" && len(u.faults) == 0 { // one flag among several
 			u.expect(strings.HasSuffix(u.name(c.Of), "Ack"), "Unless is the flag %s", u.name(c.Of))
 		}
-		u.expect(r.Inside || u.returns(isValue), "it returns nothing")
+		u.expect(r.Inside || r.Parses || u.returns(isValue), "it returns nothing")
 	case catalog.End:
 		u.want("the receiver", catalog.Receiver, anything)
 	case catalog.Statement:
@@ -114,6 +119,7 @@ func (u *use) fit(role catalog.Role) {
 	case catalog.Expire:
 		u.want("Name", r.Name, isString)
 		u.want("After", r.After, is("time.Duration"))
+		u.want("At", r.At, is("time.Time"))
 	case catalog.Setting:
 		for _, c := range r.AnyOf {
 			u.condition("AnyOf", c)
@@ -123,10 +129,13 @@ func (u *use) fit(role catalog.Role) {
 		u.want("Filter", r.Filter, isAny)
 		u.want("Change", r.Change, isAny)
 		u.want("Input", r.Input, has("ConditionExpression"))
-		u.expect(r.Filter == 0 || u.name(r.Filter) == "filter", "Filter is not the filter")
+		u.expect(r.Filter == 0 || (u.name(r.Filter) == "filter") != r.ByID, "Filter is not the filter")
+		u.want("Inserts", r.Inserts, isAny)
+		u.resultHas(r.Matched, r.NewID)
 	case catalog.Enqueue:
 		u.want("Job", r.Job, func(t types.Type) bool { return either(has("Kind"), has("Payload"))(fieldAt(t, r.Field)) })
 		u.want("Func", r.Func, either(isFunc, isAny))
+		u.fitDefaults(r.Defaults)
 	case catalog.NewJob:
 		u.want("Kind", r.Kind, isString)
 		u.want("Args", r.Args, isSlice)
@@ -140,7 +149,8 @@ func (u *use) fit(role catalog.Role) {
 		u.want("Body", r.Body, isShared)
 		u.expect(u.name(r.Method) == "method" && u.name(r.URL) == "url", "Method and URL are other strings")
 	case catalog.Send:
-		u.want("Request", r.Request, has("Header"))
+		u.want("Request", r.Request, func(t types.Type) bool { return is("net/http.Header")(fieldAt(t, r.Headers)) })
+		u.resultHas(r.Status)
 		u.want("Method", r.Method, isString)
 		u.want("Body", r.Body, isShared)
 		u.expect(r.URL == 0 || u.name(r.URL) == "url", "URL is another string")
@@ -164,6 +174,7 @@ func (u *use) fit(role catalog.Role) {
 		u.want("Method", r.Method, isString)
 		u.want("Path", r.Path, isString)
 		u.want("Params", r.Params, has("GetParams"))
+		u.expect(r.Body == 0 || slices.Contains([]string{"body", "content", "form"}, u.name(r.Body)), "Body is another operand")
 		u.expect(u.name(r.Method) == "method" && u.name(r.Path) == "path", "Method and Path are %s and %s", u.name(r.Method), u.name(r.Path))
 	}
 }
@@ -201,6 +212,23 @@ func (u *use) fitCallback(r catalog.Callback) {
 	}
 }
 
+// fitDefaults checks the settings against the type that has the method's name.
+func (u *use) fitDefaults(d catalog.Defaults) {
+	for _, setting := range d.Settings {
+		for _, c := range setting.AnyOf {
+			field := fieldAt(u.obj.Pkg().Scope().Lookup(d.Method).Type(), c.Field)
+			u.expect(field != types.Typ[types.Invalid], "%s has no %s", d.Method, c.Field)
+		}
+	}
+}
+
+// resultHas checks that a result has each of the fields that is named.
+func (u *use) resultHas(fields ...string) {
+	for _, field := range fields {
+		u.expect(field == "" || u.returns(has(field)), "no result has %s", field)
+	}
+}
+
 func (u *use) expect(ok bool, format string, args ...any) {
 	if !ok {
 		u.faults = append(u.faults, fmt.Sprintf(format, args...))
@@ -226,13 +254,13 @@ func (u *use) condition(label string, c catalog.Condition) {
 	switch {
 	case t == types.Typ[types.Invalid]:
 		u.expect(false, "%s has no %s", label, c.Field)
-	case c.Match == catalog.Present:
+	case c.Match != catalog.Contains && c.Match != catalog.Equals:
 	case c.Text == "true" || c.Text == "false":
 		u.expect(isBool(t), "%s is %s", label, t)
 	case notNumber == nil:
 		u.expect(isInteger(t), "%s is %s", label, t)
 	default:
-		u.expect(isString(t), "%s is %s", label, t)
+		u.expect(isString(t) || c.Of == catalog.Receiver, "%s is %s", label, t) // a receiver is made from its text
 	}
 }
 
@@ -240,7 +268,7 @@ func (u *use) condition(label string, c catalog.Condition) {
 func (u *use) answers(answer catalog.Answer) {
 	carries := map[catalog.Answer]predicate{
 		catalog.Later:     anything,
-		catalog.Count:     either(isBool, isInteger, isChan),
+		catalog.Count:     either(isBool, isInteger, isChan, isAny),
 		catalog.OneRow:    is("error"),
 		catalog.Rows:      isSlice,
 		catalog.More:      isBool,

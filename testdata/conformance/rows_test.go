@@ -104,6 +104,9 @@ func TestBrokenRows(t *testing.T) {
 		"no such setting":    {"go.temporal.io/sdk/workflow:WithActivityOptions", catalog.Setting{AnyOf: []catalog.Condition{{Of: arg(1), Field: "RetryPolicy.Attempts"}}}, "has no RetryPolicy.Attempts"},
 		"swapped strings":    {"net/http:NewRequest", catalog.NewRequest{Method: arg(1), URL: arg(0)}, "other strings"},
 		"not the job":        {"github.com/riverqueue/river:Client.Insert", catalog.Enqueue{Job: arg(2)}, "Job is"},
+		"not the handler":    {"net/http:HandleFunc", catalog.Route{Handler: arg(0)}, "Handler is string"},
+		"path for verb":      {"github.com/go-chi/chi:Mux.Method", catalog.Route{Verb: arg(1), Path: arg(0)}, "not the verb"},
+		"not a constructor":  {"github.com/samber/do:ProvideNamed", catalog.Container{From: arg(1)}, "From is string"},
 		"a field as a call":  {"gorm.io/gorm:DB.Error", catalog.End{}, "is not a function"},
 	} {
 		path, owner, member := tc.symbol.Split()
@@ -136,6 +139,7 @@ func TestLookalikes(t *testing.T) {
 // The catalog has these constants as numbers, which is how code that uses them is compiled.
 func TestNumberedConstants(t *testing.T) {
 	for symbol, want := range map[digest.Symbol]string{
+		"go.mongodb.org/mongo-driver/v2/mongo/options:After":                                       "1",
 		"github.com/nats-io/nats.go/jetstream:AckNonePolicy":                                       "2",
 		"github.com/Azure/azure-sdk-for-go/sdk/messaging/azservicebus:ReceiveModeReceiveAndDelete": "1",
 	} {

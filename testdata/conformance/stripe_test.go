@@ -172,7 +172,7 @@ func TestStripeWrites(t *testing.T) {
 		}
 		named := slices.Concat(w.Caveat.Fields, w.OneUse.Fields,
 			[]string{w.IfTrue, w.IfSet, w.OrTrue, w.IfFalse, w.Unless.Field, w.Unless.With})
-		for _, field := range append(named, strings.TrimPrefix(w.KeyList+"."+w.KeyField, ".")) {
+		for _, field := range append(named, strings.TrimPrefix(w.KeyList+".*."+w.KeyField, ".")) {
 			if key := w.Resource + " " + w.Action + ": field " + field; field != "" {
 				fields[key] = fields[key] || fieldAt(params, field) != types.Typ[types.Invalid]
 			}

@@ -4,6 +4,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 )
 
 // A predicate accepts the types that an operand may have.
@@ -71,15 +73,16 @@ func member(t types.Type, name string) types.Object {
 	return obj
 }
 
-// fieldAt returns the type at a path of fields in t, through the elements of any
-// list on the way. The type is invalid if there is no such field.
+// fieldAt returns the type at a path of fields in t, in which "*" picks the elements
+// of a list. The type is invalid if there is no such field.
 func fieldAt(t types.Type, path string) types.Type {
 	if path == "" {
 		return t
 	}
 	for name := range strings.SplitSeq(path, ".") {
-		if list, ok := t.Underlying().(*types.Slice); ok {
+		if list, ok := t.Underlying().(*types.Slice); ok && name == catalog.Wildcard {
 			t = list.Elem()
+			continue
 		}
 		field := member(t, name)
 		if field == nil {

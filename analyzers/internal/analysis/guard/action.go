@@ -225,7 +225,9 @@ func nameOf(e *ir.Edge, name catalog.Operand) ir.Instr {
 	if v.Op == digest.Result {
 		v = v.Arg(0)
 	}
-	if maker := v.Library(); maker != nil {
+	if maker := v.Library(); ir.Is[catalog.Source](maker) {
+		return v
+	} else if maker != nil {
 		args := maker.Arguments()
 		if i := slices.IndexFunc(args, func(arg ir.Instr) bool { return arg.Class == digest.Text }); i >= 0 {
 			return args[i]

@@ -10,13 +10,22 @@ import (
 )
 
 // expiry returns the shortest time to live that the store is visibly given for a
-// claim: when it is taken, or by a later call.
+// claim: with its bucket or lease, when it is taken, or by a later call.
 //
 //	won, err := rdb.SetNX(ctx, name, 1, 0).Result()
 //	rdb.Expire(ctx, name, time.Minute)
 func (s *Simulator) expiry(e Event, call ir.Instr) (life time.Duration, ends bool) {
 	role, _ := ir.Role[catalog.Acquire](e.Action.Call)
 	lives := s.durations(e.Context(), e.Action.Call.Operand(role.Expiry), role.ExpiryField, e.Instr)
+	for l, c := range s.values.Settings(e.Context(), e.Action.Call, catalog.Expires) {
+		given := l.Instr.Library().Operand(c.Of)
+		for _, life := range s.durations(l.Frame, given, c.Field, l.Instr) {
+			if c.Field == "" && !catalog.IsDuration(given.Type()) {
+				life *= time.Second
+			}
+			lives = append(lives, life)
+		}
+	}
 	if later := s.expiredLater(e, call); len(later) > 0 {
 		lives = later
 	}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -33,7 +34,23 @@ func (t *Tracer) Option(f *Frame, call *ir.Edge, name string) Certainty {
 	if name == "" || call == nil || len(t.giving(name)) == 0 {
 		return Never
 	}
-	return (&optionSearch{t, name, map[Location]Certainty{}}).at(f, call)
+	return (&optionSearch{Tracer: t, name: name, seen: map[Location]Certainty{}}).at(f, call)
+}
+
+// Settings returns the calls that give the named option to a library call, each with
+// the first condition of its setting.
+func (t *Tracer) Settings(f *Frame, call *ir.Edge, name string) iter.Seq2[Location, catalog.Condition] {
+	s := &optionSearch{Tracer: t, name: name, seen: map[Location]Certainty{}}
+	if call != nil && len(t.giving(name)) > 0 {
+		s.at(f, call)
+	}
+	return func(yield func(Location, catalog.Condition) bool) {
+		for _, l := range s.givers {
+			if setting, ok := settingOf(l.Instr.Library(), name); ok && !yield(l, setting.AnyOf[0]) {
+				return
+			}
+		}
+	}
 }
 
 // giving returns the calls that may give an option.
@@ -61,8 +78,9 @@ func settingOf(e *ir.Edge, name string) (catalog.Setting, bool) {
 
 type optionSearch struct {
 	*Tracer
-	name string
-	seen map[Location]Certainty
+	name   string
+	seen   map[Location]Certainty
+	givers []Location
 }
 
 // at returns whether a call gives the option, or is given it.
@@ -74,7 +92,7 @@ func (s *optionSearch) at(f *Frame, call *ir.Edge) Certainty {
 	}
 	s.seen[key] = Never
 	if s.gives(f, call) {
-		found = Always
+		found, s.givers = Always, append(s.givers, key)
 	}
 	_, decides := settingOf(call, s.name)
 	for _, input := range slices.Backward(call.Inputs()) {
@@ -104,7 +122,8 @@ func (s *optionSearch) gives(f *Frame, call *ir.Edge) bool {
 }
 
 func mayHoldOption(v ir.Instr) bool {
-	return v.Op != digest.Const && v.Class >= digest.Text && !catalog.IsContext(v.Type())
+	isHandle := v.Class == digest.Number && v.Type() != "" // as the ID of a lease is
+	return v.Op != digest.Const && (v.Class >= digest.Text || isHandle) && !catalog.IsContext(v.Type())
 }
 
 // in returns whether a value carries the option, whichever of its origins it has.
@@ -138,7 +157,7 @@ func (s *optionSearch) inList(f *Frame, list, at ir.Instr) (found Certainty) {
 
 func (s *optionSearch) from(o Origin) (found Certainty) {
 	maker := o.Instr.Library()
-	if maker == nil || o.Part != nil {
+	if maker == nil {
 		return Never
 	}
 	found = s.at(o.Context(), maker)

@@ -28,7 +28,6 @@ func containers() []Library {
 			top("ParamTags", Annotation{Params: true}),
 			top("ResultTags", Annotation{}),
 			top("OnStart OnStop", Annotation{Hook: true}),
-			typed("In Out", Bundle{}),
 		)),
 		library("dig", in("go.uber.org/dig",
 			top("New", Module{Kind: Application}),

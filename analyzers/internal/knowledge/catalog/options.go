@@ -80,6 +80,10 @@ const (
 	// ReturnsNew says that such a write returns the document as it has left it.
 	ReturnsNew = "return the new document"
 
+	// Expires says that what is written lasts only for the operand of the setting's
+	// condition: a duration, or else a number of seconds.
+	Expires = "time to live"
+
 	// Resends says that an HTTP client sends a failed request again by itself.
 	Resends = "resend"
 )

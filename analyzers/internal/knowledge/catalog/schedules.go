@@ -56,6 +56,7 @@ func locks() []Library {
 			on("Txn", "If", Option{comparison}),
 			on("Txn", "Commit", Acquire{Kind: payment.Claim, Family: "etcd key", Needs: comparison}),
 			on("TxnResponse", "Succeeded", Read{Answer: Count}),
+			on("Lease", "Grant", when(Expires, present(Arg(1), ""))),
 			on("KV", "Delete", Release{Family: "etcd key"}),
 			on("KV", "Get", Lookup{}),
 			on("KV", "Put", Save{}),

@@ -185,6 +185,7 @@ func spanner() Library {
 		on("ReadWriteTransaction", "Update UpdateWithOptions", Statement{Text: Arg(1), Field: "SQL", Answer: Count}),
 		top("NewStatement", Copy{From: Arg(0)}),
 		on("txReadOnly", "ReadRow ReadRowUsingIndex Read ReadUsingIndex Query", Lookup{}),
+		on("txReadOnly", "ReadRowWithOptions ReadWithOptions QueryWithOptions", Lookup{}),
 		on("Row", "Columns ToStruct ToStructLenient", Decode{Into: Arg(0)}),
 		on("Row", "Column ColumnByName", Decode{Into: Arg(1)}),
 		top("ErrCode", Duplicate{}),

@@ -119,3 +119,39 @@ func NATSCreateBriefly(ctx context.Context, kv jetstream.KeyValue, t *asynq.Task
 	}
 	return pay(id)
 }
+
+// want consumerclaim
+func NATSBucketOfAMinute(ctx context.Context, js jetstream.JetStream, t *asynq.Task) error {
+	kv, err := js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: "paid", TTL: time.Minute})
+	if err != nil {
+		return err
+	}
+	id := string(t.Payload())
+	if _, err := kv.Create(ctx, id, nil); err != nil {
+		return err
+	}
+	return pay(id)
+}
+
+// want consumerclaim
+func EtcdCreateBriefly(ctx context.Context, c *clientv3.Client, t *asynq.Task) error {
+	lease, err := c.Grant(ctx, 60)
+	if err != nil {
+		return err
+	}
+	id := string(t.Payload())
+	absent := clientv3.Compare(clientv3.CreateRevision(id), "=", 0)
+	resp, err := c.Txn(ctx).If(absent).Then(clientv3.OpPut(id, "", clientv3.WithLease(lease.ID))).Commit()
+	if err != nil || !resp.Succeeded {
+		return err
+	}
+	return pay(id)
+}
+
+// want consumerclaim
+func FirestoreNewDocument(ctx context.Context, c *firestore.Client, t *asynq.Task) error {
+	if _, err := c.Collection("receipts").NewDoc().Create(ctx, receipt{}); err != nil {
+		return err
+	}
+	return pay(string(t.Payload()))
+}
