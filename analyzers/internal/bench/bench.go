@@ -59,7 +59,15 @@ func (b *bench) command(ctx context.Context, dir string, args ...string) *exec.C
 }
 
 func (b *bench) chargeonce(dir string) tool {
-	return tool{name: "chargeonce", dir: dir, args: []string{b.executable(), "-fail-on=never", "./..."}}
+	return tool{name: "chargeonce", dir: dir, args: []string{b.executable(), "-fail-on=never", "./..."}, findings: b.tolerated()}
+}
+
+// tolerated returns the status other than 0 with which a run of the command is timed.
+func (b *bench) tolerated() int {
+	if b.broken {
+		return 2
+	}
+	return 0
 }
 
 // vet returns go vet, which with -json fails only if it cannot do its job.

@@ -81,7 +81,7 @@ func TestGeneratedModulesCompileAfterAnEdit(t *testing.T) {
 		var err error
 		b.subject, err = b.generate(t.Context(), s)
 		must(t, err)
-		e, err := b.chooseEdit(t.Context())
+		e, err := editAt(filepath.Join(b.subject, "service0", "service.go"), 65)
 		must(t, err)
 		must(t, e.apply())
 		must(t, e.apply())

@@ -2,14 +2,15 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // An edit adds a statement to the start of a function, a new one each time.
@@ -28,41 +29,45 @@ func (e *edit) apply() error {
 
 func (e *edit) undo() error { return os.WriteFile(e.file, e.text, 0o666) }
 
-// chooseEdit picks the longest function in a file that imports stripe-go: the
-// kind of edit that chargeonce is there to check.
+// chooseEdit picks the function that makes the audit's first payment call: the kind of
+// edit that chargeonce is there to check.
 func (b *bench) chooseEdit(ctx context.Context) (*edit, error) {
-	const eachFile = `{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`
-	out, err := b.command(ctx, b.subject, "go", "list", "-e", "-f", eachFile, "./...").Output()
-	if err != nil {
-		return nil, fmt.Errorf("go list: %w", err)
-	}
-	return longestFunction(strings.FieldsFunc(string(out), func(r rune) bool { return r == '\n' }))
-}
-
-func longestFunction(names []string) (*edit, error) {
-	var best *edit
-	var longest token.Pos
-	for _, name := range names {
-		text, err := os.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(file.Imports, func(s *ast.ImportSpec) bool { return strings.Contains(s.Path.Value, "stripe/stripe-go") }) {
-			continue
-		}
-		for _, decl := range file.Decls {
-			if f, ok := decl.(*ast.FuncDecl); ok && f.Body != nil && f.End()-f.Pos() > longest {
-				longest = f.End() - f.Pos()
-				best = &edit{file: name, function: f.Name.Name, text: text, offset: int(f.Body.Lbrace-file.FileStart) + 1}
+	var audit struct {
+		Flows []struct {
+			Payment bool
+			Call    struct {
+				File string
+				Line int
 			}
 		}
 	}
-	if best == nil {
-		return nil, errors.New("no function is in a file that imports stripe-go")
+	out, failure := b.command(ctx, b.subject, b.executable(), "audit", "-format=json").Output()
+	if err := json.Unmarshal(out, &audit); err != nil {
+		return nil, fmt.Errorf("chargeonce audit: %w", errors.Join(failure, err))
 	}
-	return best, nil
+	for _, flow := range audit.Flows {
+		if flow.Payment {
+			return editAt(filepath.Join(b.subject, flow.Call.File), flow.Call.Line)
+		}
+	}
+	return nil, errors.New("the module makes no payment call")
+}
+
+// editAt returns an edit of the function that holds a line.
+func editAt(name string, line int) (*edit, error) {
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	fset := token.NewFileSet()
+	file, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	for _, decl := range file.Decls {
+		if f, ok := decl.(*ast.FuncDecl); ok && f.Body != nil && fset.Position(f.End()).Line >= line {
+			return &edit{file: name, function: f.Name.Name, text: text, offset: int(f.Body.Lbrace-file.FileStart) + 1}, nil
+		}
+	}
+	return nil, fmt.Errorf("%s:%d is in no function", name, line)
 }
