@@ -131,13 +131,14 @@ func (c *Catalog) Covers(path string) bool {
 	return c.builtIn[path] != nil || c.builtIn[general] != nil || runsOnce(general)
 }
 
-// runsOnce reports whether a package is a common one that parses a command line or
-// starts goroutines.
+// runsOnce reports whether a package is a common one that parses a command line, starts
+// goroutines, breaks a circuit or traces.
 func runsOnce(path string) bool {
 	switch path {
 	case "github.com/spf13/cobra", "github.com/urfave/cli", "github.com/alecthomas/kong",
 		"github.com/alecthomas/kingpin", "github.com/peterbourgon/ff/ffcli", "golang.org/x/sync/errgroup",
-		"github.com/oklog/run", "github.com/sourcegraph/conc", "github.com/sourcegraph/conc/pool":
+		"github.com/oklog/run", "github.com/sourcegraph/conc", "github.com/sourcegraph/conc/pool",
+		"github.com/sony/gobreaker", "go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp":
 		return true
 	}
 	return false

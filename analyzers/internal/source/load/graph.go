@@ -62,14 +62,14 @@ type graph struct {
 	usesStripe bool
 }
 
-func (l *listing) graph(ctx context.Context, ownModules []string) (*graph, error) {
+func (l *listing) graph(ctx context.Context, req Request) (*graph, error) {
 	wanted, err := l.expandAll(l.patterns)
 	if err != nil {
 		return nil, err
 	}
 	all := slices.Concat(wanted, l.everything())
 	slices.Sort(all)
-	packages, err := l.listAround(ctx, slices.Compact(all))
+	packages, err := l.listOrRecall(ctx, slices.Compact(all), req.Cache)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (l *listing) graph(ctx context.Context, ownModules []string) (*graph, error
 		g.all, g.byPath[p.ImportPath] = append(g.all, p), p
 	}
 	g.shareCauses()
-	g.classify(ownModules)
+	g.classify(req.Modules)
 	return g, nil
 }
 

@@ -49,7 +49,7 @@ func list(ctx context.Context, req Request) (*Result, error) {
 		if len(l.patterns) == 0 {
 			continue
 		}
-		g, err := l.graph(ctx, req.Modules)
+		g, err := l.graph(ctx, req)
 		if err != nil && l.optional && ctx.Err() == nil {
 			r.Unlisted = append(r.Unlisted, p.skipped(l.dir, err))
 			continue

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -22,6 +21,8 @@ type workspace struct {
 type goEnv struct {
 	GOMOD, GOWORK, GOMODCACHE                      string
 	GOVERSION, GOOS, GOARCH, GOEXPERIMENT, GOFLAGS string
+	GOROOT, GOFIPS140, GOAMD64, GOARM64            string
+	Cgo                                            string `json:"CGO_ENABLED"`
 }
 
 func findWorkspace(ctx context.Context, req Request) (*workspace, error) {
@@ -39,7 +40,8 @@ func findWorkspace(ctx context.Context, req Request) (*workspace, error) {
 	}
 	w := &workspace{goCommand: goCommand{dir, req.Tags, req.Env}}
 	envs, err := ask[goEnv](ctx, w.goCommand, "env", "-json",
-		"GOMOD", "GOWORK", "GOMODCACHE", "GOVERSION", "GOOS", "GOARCH", "GOEXPERIMENT", "GOFLAGS")
+		"GOMOD", "GOWORK", "GOMODCACHE", "GOVERSION", "GOOS", "GOARCH", "GOEXPERIMENT", "GOFLAGS",
+		"GOROOT", "CGO_ENABLED", "GOFIPS140", "GOAMD64", "GOARM64")
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +51,7 @@ func findWorkspace(ctx context.Context, req Request) (*workspace, error) {
 	w.goEnv = envs[0]
 
 	switch {
-	case slices.ContainsFunc(strings.Fields(w.GOFLAGS), isOverlayFlag):
+	case flagValue(w.GOFLAGS, "overlay") != "":
 		return nil, errors.New("GOFLAGS has -overlay, but only the files on disk can be checked, quoted and fixed: " +
 			"leave it out for this run")
 	case w.isWorkspace():
@@ -68,9 +70,14 @@ func findWorkspace(ctx context.Context, req Request) (*workspace, error) {
 	return w, nil
 }
 
-func isOverlayFlag(flag string) bool {
-	file, is := strings.CutPrefix(strings.TrimLeft(flag, `"'-`), "overlay=")
-	return is && file != ""
+// flagValue returns what GOFLAGS gives a flag, or "".
+func flagValue(flags, name string) (value string) {
+	for flag := range strings.FieldsSeq(flags) {
+		if rest, is := strings.CutPrefix(strings.TrimLeft(flag, `"'-`), name+"="); is {
+			value = rest
+		}
+	}
+	return value
 }
 
 func (w *workspace) isWorkspace() bool { return w.GOWORK != "" && w.GOWORK != "off" }
