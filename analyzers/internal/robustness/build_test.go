@@ -36,6 +36,13 @@ func (p place) inFunction() place {
 	return p
 }
 
+// inHandler returns p for the body of an HTTP handler.
+func (p place) inHandler() place {
+	p.success = lines("$reply.WriteHeader(http.StatusOK)", "return")
+	p.failure = lines("http.Error($reply, $err.Error(), http.StatusInternalServerError)", "return")
+	return p
+}
+
 // A fragment writes statements for a place, which never run off their end.
 type fragment func(place) string
 
@@ -56,7 +63,7 @@ func build(folder string, r recipe, s style) tree {
 	if r.keyBeforeRetry {
 		body = b.keyed(body)
 	}
-	b.declareEntry(b.movable(scopeBody, body))
+	b.declareEntry(b.movable(scopeBody, b.afterChores(body)))
 	return b.files(folder)
 }
 

@@ -2,12 +2,14 @@
 // but its tests, which check that
 //
 //   - rewriting a program without changing its meaning leaves its findings alone;
+//   - decorators, injection, buses and crowds of unrelated code leave them alone
+//     too, or give an explicit unknown, and never silence;
 //   - code of an extreme size or shape is still judged rightly;
 //   - a bound that is hit, or a fault while linking, is told as a problem.
 //
-// The generated programs come from a fixed seed. For a longer run with another:
+// The generated programs come from fixed seeds. For a longer run with others:
 //
-//	go test ./analyzers/internal/robustness -run SameMeaning -programs 3000 -seed 7
+//	go test ./analyzers/internal/robustness -run SameMeaning -seed 100 -seeds 250
 //
 // To time the extreme shapes:
 //

@@ -29,6 +29,7 @@ func guardKinds() []guardKind {
 		insert   = `"INSERT INTO payments (order_id) VALUES ($1) ON CONFLICT (order_id) DO NOTHING"`
 		upsert   = `"INSERT INTO payments (order_id) VALUES ($1) ON CONFLICT (order_id) DO UPDATE SET seen = now()"`
 		update   = `"UPDATE orders SET state = 'paying' WHERE id = $1 AND state = 'due'"`
+		lease    = `"UPDATE orders SET held_until = now() + interval '5 minutes' WHERE id = $1 AND held_until < now()"`
 		orFail   = "\nif $err != nil {\nFAIL\n}\n"
 		record   = `$db.ExecContext($ctx, ` + insert + `, $order)`
 		connect  = `$conn, $err := $db.Conn($ctx)` + orFail
@@ -54,6 +55,7 @@ func guardKinds() []guardKind {
 			won: "$scanned == nil", lost: "$scanned != nil",
 		},
 
+		{name: "lease", strength: lock, take: countRows("$db", lease), won: "$rows == 1", lost: "$rows != 1"},
 		{name: "try-lock", strength: lock, prepare: connect, take: tryLock, won: "$held", lost: "!$held", onSuccess: unlock, onFailure: unlock},
 		{name: "blocking lock", strength: lock, prepare: connect, take: waitLock, onSuccess: unlock, onFailure: unlock},
 

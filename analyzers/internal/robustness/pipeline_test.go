@@ -13,6 +13,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/check"
 	"github.com/chargeonce/chargeonce/analyzers/internal/config"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/load"
 	"github.com/chargeonce/chargeonce/analyzers/internal/suite"
@@ -33,6 +34,13 @@ func (files tree) String() string {
 		fmt.Fprintf(&archive, "-- %s --\n%s", name, files[name])
 	}
 	return archive.String()
+}
+
+func (files tree) size() (bytes int) {
+	for _, text := range files {
+		bytes += len(text)
+	}
+	return bytes
 }
 
 // writeModule puts files in a temporary module that requires the same stripe-go
@@ -82,6 +90,7 @@ func digests(tb testing.TB, dir string) []*digest.Package {
 
 // An outcome is what the default rules tell the user.
 type outcome struct {
+	flows    []*payment.Flow
 	findings []finding.Finding
 	problems []finding.Step
 }
@@ -90,7 +99,7 @@ func judge(tb testing.TB, pkgs []*digest.Package) outcome {
 	settings := new(config.Config)
 	program := check.Link(tb.Context(), settings, pkgs, nil, true)
 	checker := check.New(program, settings, func(string) bool { return true })
-	result := outcome{problems: program.Problems}
+	result := outcome{flows: program.Flows, problems: program.Problems}
 	for _, r := range suite.Rules() {
 		if config.Enabled(settings, r) {
 			result.findings = append(result.findings, checker.Run(r)...)
@@ -104,6 +113,13 @@ type verdict string
 
 func newVerdict(entries ...string) verdict {
 	return verdict(strings.Join(slices.Compact(slices.Sorted(slices.Values(entries))), ", "))
+}
+
+// hasErrorBeyond reports whether v has an error that limit has not.
+func (v verdict) hasErrorBeyond(limit verdict) bool {
+	return slices.ContainsFunc(strings.Split(string(v), ", "), func(entry string) bool {
+		return strings.HasSuffix(entry, " error") && !strings.Contains(string(limit), entry)
+	})
 }
 
 func verdictOf(findings []finding.Finding) verdict {

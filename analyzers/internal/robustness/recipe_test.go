@@ -25,6 +25,7 @@ type scopeKind string
 
 const (
 	noScope     scopeKind = "none"
+	request     scopeKind = "request"
 	consumer    scopeKind = "consumer"
 	transaction scopeKind = "transaction"
 	txCallback  scopeKind = "shared transaction helper"
@@ -117,7 +118,7 @@ func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(f
 func randomRecipe(random *rand.Rand) recipe {
 	for {
 		r := recipe{
-			scope:   pick(random, noScope, noScope, consumer, consumer, transaction, txCallback, ticker, sleepLoop),
+			scope:   pick(random, noScope, request, consumer, consumer, transaction, txCallback, ticker, sleepLoop),
 			retry:   pick(random, noRetry, noRetry, noRetry, retryLoop, retryGoto, retryRecursion, retryHelper, sharedHelper),
 			key:     pick(random, keyKinds()...),
 			payment: pick(random, paymentKinds()...),
@@ -151,6 +152,7 @@ func (r recipe) String() string {
 func (r recipe) verdict() verdict {
 	var (
 		retried  = r.retry != noRetry
+		inScope  = retried || r.scope != noScope
 		hasClaim = r.guard.strength == claim
 		claimed  = hasClaim && !r.guardBeforeRetry
 		missing  = r.key.nature == absent || r.key.nature == mislaid
@@ -168,7 +170,7 @@ func (r recipe) verdict() verdict {
 	// The key covers the attempts, and no scope gets as far as remaking it.
 	madeOnce := r.keyBeforeRetry && (r.scope == noScope || hasClaim)
 	report("stablekey", unstable, !claimed && !madeOnce)
-	report("missingkey", r.key.nature == mislaid || missing && (retried || r.scope != noScope), !claimed)
+	report("missingkey", missing, r.key.nature == mislaid || inScope && !claimed)
 	report("keyreuse", r.key.nature == constant, false)
 	report("retryclaim", retried && !hasClaim, missing || unstable && !r.keyBeforeRetry)
 	report("consumerclaim", r.scope == consumer && !hasClaim, missing || unstable)

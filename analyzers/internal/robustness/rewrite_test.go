@@ -18,6 +18,7 @@ type style struct {
 	inverted bool            // conditions are tested the other way, with the branches swapped
 	renamed  bool
 	crlf     bool
+	noise    *noise
 }
 
 // A part is a piece of a program that can be made a function.
@@ -69,6 +70,9 @@ func randomStyle(random *rand.Rand, moves int) style {
 
 func (s style) String() string {
 	text := fmt.Sprintf("inverted: %t; renamed: %t; CRLF: %t", s.inverted, s.renamed, s.crlf)
+	if s.noise != nil {
+		text += "; " + s.noise.String()
+	}
 	for _, p := range slices.Sorted(maps.Keys(s.moves)) {
 		text += fmt.Sprintf("; %s: %q", p, s.moves[p])
 	}
@@ -104,8 +108,8 @@ func (b *builder) moved(moves []move, at place, results string, body fragment) s
 
 	mentioned := ownName.FindAllString(code, -1)
 	needed := slices.DeleteFunc(slices.Clone(at.variables), func(v variable) bool { return !slices.Contains(mentioned, v.name) })
-	signature := "(" + parameters(needed) + ") " + results
-	arguments := "(" + joinEach(needed, ", ", func(v variable) string { return v.name }) + ")"
+	r := routine{pkg: at.pkg, serial: serial, parameters: needed, results: results, code: code}
+	signature, arguments := r.signature(), r.arguments()
 
 	switch moves[0] {
 	case toFunction:
@@ -127,6 +131,10 @@ func (b *builder) moved(moves []move, at place, results string, body fragment) s
 		}
 		b.declare(at.pkg, "func $New"+serial+"() "+step+" { return "+value+" }")
 		return "$New" + serial + "().$Do" + arguments
+	case toDecorated, toFx, toDig:
+		return b.decorated(moves[0], r)
+	case toBus:
+		return b.subscribed(r)
 	case toClosure:
 		return lines("func() "+results+" {", code, "}()")
 	case toGeneric:
@@ -160,12 +168,14 @@ func (b *builder) moved(moves []move, at place, results string, body fragment) s
 
 func (b *builder) declareRunner(pkg, name, results string) {
 	b.declare(pkg, "func "+name+"($work func() "+results+") "+results+" { return $work() }")
+	b.crowdRunner(pkg, name, results)
 }
 
 // declareCarrier declares a struct that holds the variables beside a random
 // value, which must not spoil them. It returns code to fill it and to unpack $in.
 func (b *builder) declareCarrier(pkg, typ string, variables []variable) (literal, unpack string) {
 	b.declare(pkg, "type "+typ+" struct {", "$trace string", joinEach(variables, "\n", func(v variable) string { return v.name + " " + v.typ }), "}")
+	b.crowdCarrier(pkg, typ, variables)
 	literal = typ + "{$trace: rand.Text(), " + joinEach(variables, ", ", func(v variable) string { return v.name + ": " + v.name }) + "}"
 	return literal, joinEach(variables, "\n", func(v variable) string { return v.name + " := $in." + v.name })
 }

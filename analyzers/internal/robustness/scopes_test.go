@@ -31,6 +31,21 @@ func InTransaction(db *sql.DB, work func(*sql.Tx) error) error {
 	}
 	return tx.Commit()
 }
+
+type Bus struct{ handlers map[string][]func(any) error }
+
+func NewBus() *Bus { return &Bus{handlers: map[string][]func(any) error{}} }
+
+func (b *Bus) On(topic string, handle func(any) error) { b.handlers[topic] = append(b.handlers[topic], handle) }
+
+func (b *Bus) Emit(topic string, event any) error {
+	for _, handle := range b.handlers[topic] {
+		if err := handle(event); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 `
 )
 
@@ -43,9 +58,14 @@ func (b *builder) declareEntry(body fragment) {
 	switch b.scope {
 	case noScope:
 		b.declare(at.pkg, head+", $order string) error {", body(at), "}")
+	case request:
+		at = at.inHandler()
+		b.declare(at.pkg, head+", $mux *http.ServeMux) {",
+			`$mux.HandleFunc("POST /pay", func($reply http.ResponseWriter, $request *http.Request) {`,
+			`$order := $request.FormValue("order")`,
+			body(at), "})", "}")
 	case consumer:
-		at.success = lines("$reply.WriteHeader(http.StatusOK)", "return")
-		at.failure = lines("http.Error($reply, $err.Error(), http.StatusInternalServerError)", "return")
+		at = at.inHandler()
 		b.declare(at.pkg, head+", $secret string, $reply http.ResponseWriter, $request *http.Request) {",
 			"$payload, $err := io.ReadAll($request.Body)",
 			"if $err != nil {", at.failure, "}",

@@ -14,6 +14,7 @@ var qualifier = regexp.MustCompile(`[^\w.]([a-z]\w*)\.[A-Z]`)
 // libraries returns the packages that generated code may use, by name.
 func libraries() map[string]string {
 	known := map[string]string{"stripe": stripePath, "rand": "crypto/rand", "mathrand": "math/rand/v2"}
+	known["fx"], known["dig"] = "go.uber.org/fx", "go.uber.org/dig"
 	for std := range strings.FieldsSeq("context crypto/sha256 database/sql errors fmt io log net/http strconv strings sync time") {
 		known[path.Base(std)] = std
 	}
