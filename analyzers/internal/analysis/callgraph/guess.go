@@ -1,6 +1,8 @@
 package callgraph
 
 import (
+	"slices"
+
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
@@ -14,8 +16,21 @@ func (w *builder) guessable(call ir.Instr) bool {
 
 func (w *builder) guess(call ir.Instr, types []digest.Symbol) {
 	for _, t := range types {
-		w.method(ir.Edge{Site: call, Via: call.Arg(0), On: t, Guessed: true}, call.Symbol().Name())
+		if name := call.Symbol().Name(); !isIdleDecorator(call, w.Func(t.Member(name))) {
+			w.method(ir.Edge{Site: call, Via: call.Arg(0), On: t, Guessed: true}, name)
+		}
 	}
+}
+
+// isIdleDecorator reports whether a call is that of a decorator which nothing uses,
+// while target is seen to be called through the same interface without it.
+func isIdleDecorator(call ir.Instr, target *ir.Func) bool {
+	isSeen := func(e *ir.Edge) bool { return !e.Guessed }
+	decorates := call.Func.Method && call.Func.Symbol.Name() == call.Symbol().Name()
+	if target == nil || !decorates || slices.ContainsFunc(call.Func.Callers, isSeen) {
+		return false
+	}
+	return slices.ContainsFunc(target.Callers, func(e *ir.Edge) bool { return isSeen(e) && e.Site.Symbol() == call.Symbol() })
 }
 
 func (w *builder) guessConverted(call ir.Instr) {

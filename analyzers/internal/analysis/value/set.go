@@ -4,15 +4,17 @@ package value
 type originSet struct {
 	list []Origin
 	has  map[identity]bool // only once list is long
+	cut  bool              // it has the origin that stands for the rest
 }
 
 const shortList = 8
 
-// MaxOrigins is how many origins a value may have. One that is Unknown stands for the rest.
+// MaxOrigins is how many origins a value may have. One that is Unknown stands for the
+// rest, apart from the ingredients, which decide a verdict and are few.
 const MaxOrigins = 4096
 
 func (s *originSet) add(o Origin) {
-	if len(s.list) > MaxOrigins || o.Mode&Volatile != 0 && !o.mayVary() {
+	if s.cut && o.Kind != Ingredient || o.Mode&Volatile != 0 && !o.mayVary() {
 		return
 	}
 	id := o.identity()
@@ -35,8 +37,8 @@ func (s *originSet) add(o Origin) {
 		}
 		s.has[id] = true
 	}
-	if len(s.list) == MaxOrigins {
-		o.Kind = Unknown
+	if len(s.list) >= MaxOrigins && o.Kind != Ingredient {
+		o.Kind, s.cut = Unknown, true
 	}
 	s.list = append(s.list, o)
 }
