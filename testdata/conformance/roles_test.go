@@ -106,7 +106,8 @@ func (u *use) fit(role catalog.Role) {
 	case catalog.Clause:
 		u.want("Text", r.Text, either(isString, isShared))
 		_, isField := u.obj.(*types.Var) // its own value fills the gap
-		u.expect(isField || strings.Contains(r.Template, "%s") == (r.Text != 0), "Template and Text do not go together")
+		fits := r.As != catalog.AsSQL || strings.Contains(r.Template, "%s") == (r.Text != 0)
+		u.expect(isField || fits, "Template and Text do not go together")
 	case catalog.Acquire:
 		u.want("Name", r.Name, u.isName(r.Name))
 		u.want("Expiry", r.Expiry, func(t types.Type) bool {

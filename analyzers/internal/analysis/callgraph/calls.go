@@ -85,7 +85,8 @@ func (w *builder) method(e ir.Edge, name string) {
 func (w *builder) call(e ir.Edge) {
 	e.Func = w.Func(e.Symbol)
 	declared := w.Catalog.IsDeclared(e.Symbol) && (e.Kind != ir.Direct || w.replacesBody(e.Site, e.Symbol))
-	if declared || e.Func != nil && e.Func.Foreign() && w.Catalog.Knows(e.Symbol) {
+	modelled := e.Func != nil && (e.Func.Foreign() && w.Catalog.Knows(e.Symbol) || w.Modelled(e.Func))
+	if declared || modelled {
 		e.Func = nil
 	}
 	e.Unseen = e.Func == nil && !declared && w.Broken(e.Symbol)

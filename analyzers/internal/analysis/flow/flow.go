@@ -84,6 +84,15 @@ func (p *Path) Frames(from *value.Frame) []*value.Frame {
 	return frames
 }
 
+// Steps returns the Frames from one on, each with the call that p takes in it.
+func (p *Path) Steps(from *value.Frame) []guard.Step {
+	var steps []guard.Step
+	for _, f := range p.Frames(from) {
+		steps = append(steps, guard.Step{Frame: f, Call: p.CallIn(f)})
+	}
+	return steps
+}
+
 // A Region is a part of a frame, with all that it calls.
 type Region struct {
 	Frame *value.Frame

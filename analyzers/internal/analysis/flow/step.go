@@ -63,7 +63,8 @@ func (w *Walker) leave(p Path) {
 		if len(through.arrivals) == 0 {
 			continue
 		}
-		at := p.around(arc, w.site(n, arc.Edge.Site))
+		site := w.site(n, arc.Edge.Site)
+		at := w.taking(p.around(arc, site), site.Precautions)
 		for _, arrival := range through.arrivals {
 			w.take(at, arc, through.Passage, arrival)
 		}
@@ -112,7 +113,7 @@ func (p Path) around(arc *reach.Arc, at *site) Path {
 		f.Frame = p.Frame
 		p.Finishes = append(slices.Clip(p.Finishes), f)
 	}
-	return p.taking(at.Precautions)
+	return p
 }
 
 // take follows an arc in one of the ways that lead to it.
@@ -158,12 +159,24 @@ func (w *Walker) take(p Path, arc *reach.Arc, through scope.Passage, arrival gua
 }
 
 // taking adds the precautions of one function.
-func (p Path) taking(more guard.Precautions) Path {
+func (w *Walker) taking(p Path, more guard.Precautions) Path {
+	check := func(read guard.Check, write guard.Reached) {
+		if write.Frame = p.Frame; read.Store != write.Store {
+			return
+		}
+		if w.guards.Finds(read, write, p.Steps(read.Frame)) {
+			p.Checks = append(slices.Clip(p.Checks), Check{read, write})
+		}
+	}
 	for _, c := range more.Checks {
+		same := func(old guard.Check) bool { return old.Instr == c.Instr && old.Anchor() == c.Anchor() }
 		if c.Frame = p.Frame; strings.HasPrefix(c.Store, guard.StripeStore("")) {
 			p.Checks = append(slices.Clip(p.Checks), Check{Check: c})
-		} else if !slices.ContainsFunc(p.reads, func(old guard.Check) bool { return old.Gate == c.Gate && old.Store == c.Store }) {
+		} else if !slices.ContainsFunc(p.reads, same) {
 			p.reads = append(slices.Clip(p.reads), c)
+		}
+		if c.Creates.Action != nil {
+			check(c, c.Creates)
 		}
 	}
 	for _, write := range more.Writes {
@@ -172,10 +185,7 @@ func (p Path) taking(more guard.Precautions) Path {
 			p.Writes = append(slices.Clip(p.Writes), write)
 		}
 		for _, read := range p.reads {
-			earlier := read.Frame != p.Frame || read.Gate.Test.Precedes(write.Anchor())
-			if earlier && read.Finds(write) {
-				p.Checks = append(slices.Clip(p.Checks), Check{read, write})
-			}
+			check(read, write)
 		}
 	}
 	for _, limit := range more.Limits {

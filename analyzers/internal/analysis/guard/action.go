@@ -33,6 +33,9 @@ type Action struct {
 	doubt  *Doubt
 	keys   [][]value.Part // of a write to a document store: what picks the document
 	unread bool           // that write could not be read
+
+	variant  int                // which of its call's statements it is
+	undoneBy func(*Action) bool // of a write that a prior check reads: what takes it back
 }
 
 // An Effect classifies an Action.
@@ -67,13 +70,16 @@ func (a *Action) releases(held *Action) bool {
 	if a.family != held.family || a.label != held.label && a.label != "" && held.label != "" {
 		return false
 	}
+	if held.undoneBy != nil {
+		return held.undoneBy(a)
+	}
 	switch a.Statement.Kind {
 	case sqltext.Other: // closing a connection gives up only its session's locks
 		return !ir.Is[catalog.Statement](held.Call) || held.Statement.Session
-	case sqltext.Update, sqltext.UpdateOnce: // back to the state that the claim tested for
-		return slices.ContainsFunc(a.Statement.To, func(state string) bool { return slices.Contains(held.Statement.From, state) })
+	case sqltext.Update, sqltext.UpdateOnce, sqltext.Upsert:
+		return a.reopens(held)
 	case sqltext.Delete:
-		return held.Statement.Kind != sqltext.UpdateOnce
+		return held.Statement.Kind != sqltext.UpdateOnce && a.mayMeet(sqltext.RowOf(held.Statement.Writes))
 	}
 	return true
 }
@@ -82,12 +88,6 @@ func (a *Action) releases(held *Action) bool {
 // if the code makes it one, and most often just keeps a record.
 func (a *Action) incidental() bool {
 	return a.Statement.Kind == sqltext.Insert || a.Statement.Kind == sqltext.Delete
-}
-
-// unrefused reports whether a is an insert that the schema shows to succeed every time.
-func (a *Action) unrefused() bool {
-	inserts := a.Statement.Kind == sqltext.Insert || a.Statement.Kind == sqltext.InsertOnce
-	return inserts && a.Table != nil && !a.Table.Partial && len(a.Indexes) == 0
 }
 
 // mayAct reports whether the function that e calls can have an effect up to
@@ -100,8 +100,6 @@ func mayAct(e *ir.Edge) bool {
 }
 
 func isBroken(e *ir.Edge) bool { return e.Unseen && e.Site.Func.Program.Broken(e.Symbol) }
-
-func tableFamily(table string) string { return "table " + table }
 
 // releasing returns the functions that may give up a guard of a family.
 func (s *Simulator) releasing(family string) *ir.Leads {
@@ -118,29 +116,12 @@ func (s *Simulator) releasing(family string) *ir.Leads {
 	return s.families[family]
 }
 
-func familyOf(statement sqltext.Statement) string {
-	switch statement.Kind {
-	case sqltext.LockRows, sqltext.TryLock, sqltext.WaitLock, sqltext.Unlock:
-		return catalog.AdvisoryFamily
-	}
-	return tableFamily(statement.Table)
-}
-
-// actions returns what the library call e may do in f: one for each text that its SQL may have.
+// actions returns what the library call e may do in f.
 func (s *Simulator) actions(f *value.Frame, e *ir.Edge) []*Action {
-	role, ok := ir.Role[catalog.Statement](e)
-	if !ok {
-		return []*Action{s.action(f, e)}
+	if ir.Is[catalog.Statement](e) {
+		return s.statements(f, e)
 	}
-	statements, complete := s.values.Statements(f, e)
-	all := make([]*Action, len(statements))
-	for i, statement := range statements {
-		all[i] = &Action{Call: e, Statement: statement}
-		if s.statement(f, all[i], role); !complete && all[i].Effect == NoEffect {
-			all[i].doubt = &Doubt{e.Site, "the SQL that " + e.Site.Func.Name() + " runs could not be followed"}
-		}
-	}
-	return all
+	return []*Action{s.action(f, e)}
 }
 
 func (s *Simulator) action(f *value.Frame, e *ir.Edge) *Action {
@@ -243,47 +224,6 @@ func (s *Simulator) label(f *value.Frame, e *ir.Edge, name catalog.Operand) stri
 		}
 	}
 	return ""
-}
-
-func (s *Simulator) statement(f *value.Frame, a *Action, role catalog.Statement) {
-	through := a.Call.Receiver()
-	if role.Through != 0 {
-		through = a.Call.Operand(role.Through)
-	}
-	a.answer, a.Table = role.Answer, s.values.TableOf(a.Call, a.Statement)
-	if into := a.Call.Operand(role.Into); into.Valid() {
-		a.into = []ir.Instr{into}
-	}
-	a.family, a.Store = familyOf(a.Statement), a.Statement.Table
-	if model := value.ModelOf(a.Call); a.Store == sqltext.Gap && model.Valid() {
-		a.Store = string(model.Type())
-	}
-	if a.Table != nil && (a.Statement.Kind == sqltext.Insert || a.Statement.Kind == sqltext.InsertOnce) {
-		a.Indexes = a.Table.Refusing(a.Statement)
-	}
-	switch a.Statement.Kind {
-	case sqltext.Insert, sqltext.InsertOnce, sqltext.UpdateOnce, sqltext.Delete:
-		a.Effect, a.Kind = Acquire, payment.Claim
-	case sqltext.LockRows, sqltext.TryLock, sqltext.WaitLock:
-		a.Effect, a.Kind = Acquire, payment.Lock
-	case sqltext.Unlock:
-		a.Effect = Release
-	case sqltext.Update:
-		a.Effect = Save
-	case sqltext.Select:
-		a.Effect = Read
-	case sqltext.Upsert:
-		a.Effect = Upsert
-	case sqltext.Begin:
-		a.Effect = Begin
-	case sqltext.Commit:
-		a.Effect, a.handle.someTx = Commit, true
-	case sqltext.Rollback:
-		a.Effect, a.handle.someTx = Rollback, true
-	}
-	if a.Effect == Acquire || a.Effect == Begin {
-		a.handle = s.handle(f, a.Call, through)
-	}
 }
 
 // Name describes the action for a message.

@@ -7,7 +7,6 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
@@ -23,6 +22,7 @@ type Worth struct {
 	Evidence payment.Evidence
 	Doubt    string // what is assumed or unknown, as a clause
 	Lasts    time.Duration
+	Index    int // which of an insert's indexes refuses a second run
 }
 
 // A Grade ranks guards.
@@ -31,6 +31,7 @@ type Grade uint8
 // The grades.
 const (
 	Void       Grade = iota // competitors never collide on it
+	Checked                 // it is not atomic, but stops a later run as a prior check does
 	Lock                    // it stops a race
 	Lease                   // likewise: a later run can win it again
 	BriefClaim              // it stops a race and a repeat, but not a replay
@@ -57,6 +58,9 @@ func (s *Simulator) appraise(f *value.Frame, e Event, call ir.Instr) Worth {
 	if s.weighIdentity(e, &w); w.Grade == Void {
 		return w
 	}
+	if a.Statement.Checked && len(a.Indexes) == 0 && a.Statement.Conflict == nil {
+		w.Grade, w.Evidence = Checked, payment.Seen
+	}
 	detaches := call.Has(digest.Go) && !awaited(call)
 	if w.Grade != Claim && !detaches {
 		return w
@@ -81,7 +85,7 @@ func (s *Simulator) appraise(f *value.Frame, e Event, call ir.Instr) Worth {
 }
 
 func (a *Action) evidence() (payment.Evidence, string) {
-	inserts := a.Statement.Kind == sqltext.Insert || a.Statement.Kind == sqltext.InsertOnce
+	inserts := a.inserts()
 	switch call := a.Call; {
 	case call.Site.Func.Program.Catalog.IsDeclared(call.Symbol):
 		return payment.Assumed, "is declared a guard"

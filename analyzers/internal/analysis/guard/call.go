@@ -18,7 +18,7 @@ func (r *runner) call(call ir.Instr, st state) []state {
 	if call.Has(digest.Go) || !slices.ContainsFunc(call.Edges(), func(e *ir.Edge) bool { return r.matters(e, st) }) {
 		return r.succeeding(call, after)
 	}
-	targets := r.values.Targets(r.frame, call, nil)
+	targets := r.values.Targets(r.frame, call, r.mode.rerun.follows)
 	if len(targets.Edges) == 0 {
 		return r.succeeding(call, after)
 	}
@@ -46,6 +46,10 @@ func (r *runner) matters(e *ir.Edge, st state) bool {
 	case e.Func == nil:
 		return true
 	case r.goals != nil && !slices.ContainsFunc(r.goals, e.Site.Precedes):
+		return false
+	case r.mode.rerun != nil && r.enters(e):
+		return true
+	case r.mode.rerun != nil && r.touching.Edge(e):
 		return false
 	case r.mode.payments && r.paying.Edge(e), !r.mode.payments && r.acting.Edge(e):
 		return true

@@ -2,20 +2,18 @@ package guard
 
 import (
 	"slices"
-	"time"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/schema"
-	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // Prior checks and age limits are not atomic, so there is no winner to follow.
 // They are found by dependence instead: a branch that can keep the call from
-// running, and whose test rests on a read.
+// running, and whose test rests on a read. A read of a table, whose values are
+// known, is only collected here, and is judged in record.go.
 
 // Precautions are what a function does before a call, on every way to it, that may
 // add up to a prior check or an age limit. Their locations have no Frame.
@@ -25,17 +23,11 @@ type Precautions struct {
 	Limits []Limit
 }
 
-// A Check is a read whose result can keep the call from running, and whose failure does.
+// A Check is a read whose result may keep the call from running.
 type Check struct {
 	Reached
-	Gate ir.Branch
-}
-
-// A Limit refuses work that is older than Age.
-type Limit struct {
-	value.Location
-	Action *Action // nil if it is a test in Go
-	Age    time.Duration
+	Gate    ir.Branch // it has no Test if a callee may be the one to decide
+	Creates Reached   // the insert that is made if it finds nothing, if there is one
 }
 
 // Precautions returns those of f's own function before a call.
@@ -43,8 +35,8 @@ func (s *Simulator) Precautions(f *value.Frame, call ir.Instr) Precautions {
 	var found Precautions
 	gates := slices.Collect(call.Gates())
 	for _, gate := range gates {
-		if age, ok := s.limitsAge(f, gate); ok {
-			found.Limits = append(found.Limits, Limit{Location: value.Location{Instr: gate.Test}, Age: age})
+		if limit, ok := s.limitsAge(f, gate, true); ok && alwaysTested(gate, call) {
+			found.Limits = append(found.Limits, limit)
 		}
 	}
 	for earlier := range f.Func.All() {
@@ -55,11 +47,13 @@ func (s *Simulator) Precautions(f *value.Frame, call ir.Instr) Precautions {
 			if seen.writes() {
 				found.Writes = append(found.Writes, seen)
 			}
-			if gate, ok := checks(gates, earlier, seen); ok {
-				found.Checks = append(found.Checks, Check{seen, gate})
+			if seen.readsTable() && !slices.ContainsFunc(earlier.Edges(), s.Pays) {
+				found.Checks = append(found.Checks, Check{seen, lastGate(gates, earlier), s.creation(f, seen, call)})
+			} else if gate, ok := checks(gates, earlier, seen); ok && !seen.readsTable() {
+				found.Checks = append(found.Checks, Check{Reached: seen, Gate: gate})
 			}
-			if age, ok := s.picksRecent(f, seen); ok && (call.Uses(earlier) || gatedBy(call, earlier)) {
-				found.Limits = append(found.Limits, Limit{seen.Location, seen.Action, age})
+			if limit, ok := s.picksRecent(f, seen); ok && s.worksOn(f, seen, call) {
+				found.Limits = append(found.Limits, limit)
 			}
 		}
 	}
@@ -89,14 +83,28 @@ func gatedBy(call, earlier ir.Instr) bool {
 	return false
 }
 
+// lastGate returns the last of the gates that rest on a call, or none.
+func lastGate(gates []ir.Branch, call ir.Instr) ir.Branch {
+	for _, gate := range slices.Backward(gates) {
+		if restsOn(gate.Test, call) {
+			return gate
+		}
+	}
+	return ir.Branch{}
+}
+
 // checks returns the gate at which what the call read finds keeps a later one from
 // running, provided that a failure of the read does so too.
 func checks(gates []ir.Branch, read ir.Instr, seen Reached) (finds ir.Branch, ok bool) {
-	if seen.Effect != Read && seen.Statement.Kind != sqltext.LockRows {
+	if seen.Effect != Read {
 		return finds, false
 	}
 	failsClosed := false
 	for _, gate := range gates {
+		if body := rangeBody(read); body.Valid() && gate.Test.DependsThrough(capturedBy(body), isNoCall(gate.Test)) {
+			finds, ok, failsClosed = gate, true, true // heedsFailure looks into the body
+			continue
+		}
 		if !restsOn(gate.Test, read) {
 			continue
 		}
@@ -112,12 +120,35 @@ func checks(gates []ir.Branch, read ir.Instr, seen Reached) (finds ir.Branch, ok
 				finds, ok = gate, true
 			}
 		case !gate.Test.Takes(digest.Error) || failed:
-			if !isLoopOver(gate) {
+			if _, empty, tested := gate.Emptiness(); !isLoopOver(gate) && (empty || !tested) {
 				finds, ok = gate, true
 			}
 		}
 	}
 	return finds, ok && failsClosed && heedsFailure(seen.Instr)
+}
+
+// rangeBody returns the closure that is the body of a loop such as
+//
+//	for intent, err := range read(...) {
+//
+// or none. The loop returns, and hands on what it finds, through the variables that it captures.
+func rangeBody(read ir.Instr) ir.Instr {
+	for _, user := range read.Users() {
+		for user.Op == digest.Same && len(user.Users()) == 1 {
+			user = user.Users()[0]
+		}
+		if user.Op == digest.Apply && len(user.Args) == 2 && user.Arg(1).Op == digest.Closure {
+			return user.Arg(1)
+		}
+	}
+	return ir.Instr{}
+}
+
+func capturedBy(closure ir.Instr) func(ir.Instr) bool {
+	return func(v ir.Instr) bool {
+		return v.Op == digest.Alloc && v.Class != digest.Text && slices.Contains(closure.Args, v.Ref)
+	}
 }
 
 // passesOnSentinel reports whether a gate lets through only one error, such as "no rows".
@@ -145,22 +176,17 @@ func decidesWithin(seen Reached) bool {
 
 // heedsFailure reports whether the function that makes a read looks at an error of it.
 func heedsFailure(read ir.Instr) bool {
+	if body := rangeBody(read); body.Valid() {
+		fn := read.Func.Program.Func(body.Symbol())
+		return fn != nil && fn.Any(func(in ir.Instr) bool { // it returns the error, or keeps it
+			return in.Op == digest.Store && in.Arg(0).Op == digest.Free && in.Arg(1).DependsOn(func(v ir.Instr) bool {
+				return v.Op == digest.Param && v.Class == digest.Error
+			})
+		})
+	}
 	return read.Func.Any(func(in ir.Instr) bool {
 		return in.Class == digest.Error && len(in.Users()) > 0 && restsOn(in, read) ||
 			in.Op == digest.Return && slices.ContainsFunc(in.Operands(), func(v ir.Instr) bool { return v == read })
-	})
-}
-
-// Finds reports whether a later run of c finds what a write left, and stops.
-func (c Check) Finds(write Reached) bool {
-	if c.Store == "" || c.Store != write.Store {
-		return false
-	}
-	if kind := write.Statement.Kind; kind != sqltext.Update && kind != sqltext.UpdateOnce {
-		return kind != sqltext.Delete && c.testsPresence()
-	}
-	return slices.ContainsFunc(write.Statement.Writes, func(w sqltext.Write) bool {
-		return c.tests(w.Column) && c.stopsAt(w.Value)
 	})
 }
 
@@ -168,60 +194,4 @@ func (c Check) Finds(write Reached) bool {
 func (c Check) testsPresence() bool {
 	test := c.Gate.Test
 	return !test.Is("==", "!=") || test.Arg(1).Class != digest.Text || test.Arg(1).IsZero()
-}
-
-func (c Check) tests(column string) bool {
-	named := false
-	matches := c.Gate.Test.DependsThrough(func(in ir.Instr) bool {
-		own := in.Op == digest.Field && in.Func.Program.Owns(in.Symbol()) && in.Class < digest.Pointer
-		named = named || own
-		return own && schema.ColumnName(in.Symbol().Name()) == column
-	}, func(in ir.Instr) bool { return !in.Op.IsCall() })
-	if named {
-		return matches
-	}
-	return slices.ContainsFunc(c.Statement.Results, func(r sqltext.Result) bool { return r.Value.Text == column }) ||
-		slices.ContainsFunc(c.Statement.Tests, func(t sqltext.Test) bool { return t.Column == column })
-}
-
-// stopsAt reports whether the gate may stop a run that reads a written value.
-func (c Check) stopsAt(written sqltext.Expr) bool {
-	test := c.Gate.Test
-	if written.Kind != sqltext.Literal || c.testsPresence() || test.Arg(1).Op != digest.Const {
-		return written.Kind != sqltext.Step
-	}
-	passesIfEqual := test.Is("==") == c.Gate.Holds
-	return passesIfEqual != (test.Arg(1).Text() == written.Text)
-}
-
-// limitsAge returns the age up to which a gate such as
-//
-//	if time.Since(order.Created) > 23*time.Hour { return errTooOld }
-//
-// lets work through, if the time that it goes by does not move.
-func (s *Simulator) limitsAge(f *value.Frame, gate ir.Branch) (time.Duration, bool) {
-	less, ok := s.values.Comparison(f, gate.Test, gate.Holds)
-	if !ok || less.Clock <= 0 || less.Other != -less.Clock || less.Offset >= 0 || less.Moves {
-		return 0, false
-	}
-	return time.Duration(-less.Offset / less.Clock), true
-}
-
-// picksRecent returns the age up to which a statement with a condition such as
-//
-//	WHERE created_at > now() - interval '23 hours'
-//
-// picks rows, if the column that it goes by does not move.
-func (s *Simulator) picksRecent(f *value.Frame, seen Reached) (time.Duration, bool) {
-	seen.Frame = f
-	for _, test := range seen.Statement.Tests {
-		rewritten := slices.ContainsFunc(seen.Statement.Writes, func(w sqltext.Write) bool { return w.Column == test.Column })
-		if test.Optional || test.Operator != ">" && test.Operator != ">=" || rewritten || value.Moves(seen.Table, test.Column) {
-			continue
-		}
-		if offset, ok := s.clockOffset(seen.Location, seen.Call, test.Values[0]); ok && offset < 0 {
-			return -offset, true
-		}
-	}
-	return 0, false
 }

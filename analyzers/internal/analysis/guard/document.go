@@ -59,11 +59,12 @@ func (fs facts) matched(a *Action, v verdict) facts {
 }
 
 // documentKeys returns the ways in which two writes of a document collide, if the code shows them.
-func (a *Action) documentKeys() (keys [][]operand) {
+func (a *Action) documentKeys(f *value.Frame) (keys [][]operand) {
 	for _, parts := range a.keys {
 		var key []operand
 		for _, part := range parts {
-			key = append(key, operand{value: part.Of, part: part.Path})
+			given := value.Operand{Frame: f, At: a.Call.Site, Value: part.Of, Part: part.Path}
+			key = append(key, operand{Operand: given})
 		}
 		keys = append(keys, key)
 	}

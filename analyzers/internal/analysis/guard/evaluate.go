@@ -116,15 +116,19 @@ func (fs facts) loaded(load ir.Instr) facts {
 func (f fact) read(answer catalog.Answer, class digest.Class) fact {
 	switch {
 	case class == digest.Error:
-		refused := answer == catalog.Refusal || answer == catalog.Violation || answer == catalog.OneRow && !f.flag
+		refused := answer == catalog.Refusal || answer == catalog.Violation || answer == catalog.OneRow && !f.flag.set
 		return boolean(f.verdict == failed || f.verdict == lost && refused)
 	case answer == catalog.Later:
 		return fact{verdict: f.verdict, flag: f.flag}
+	case f.flag.loser && f.verdict != failed && class == digest.Struct:
+		return fact{}
+	case f.flag.loser && f.verdict != failed:
+		return boolean(f.verdict == lost)
 	case f.verdict != won && class == digest.Struct:
 		return fact{truth: blank}
 	case f.verdict != won:
 		return fact{truth: zero}
-	case answer == catalog.Count || f.flag:
+	case answer == catalog.Count || f.flag.set:
 		return fact{truth: nonzero}
 	}
 	return fact{}

@@ -41,7 +41,7 @@ func (s *Simulator) durations(f *value.Frame, v ir.Instr, field string, at ir.In
 	for _, o := range s.values.Trace(f, v, s.values.FieldPath(field), at, 0) {
 		n, _ := o.Instr.Int()
 		if o.Kind == value.Made { // as in time.Duration(minutes) * time.Minute
-			if sum, ok := s.values.Time(o.Context(), o.Instr, o.Instr); ok && sum.Clock == 0 && sum.Other == 0 {
+			if sum, ok := s.values.Time(value.Operand{Frame: o.Context(), At: o.Instr, Value: o.Instr}); ok && sum.Clock == 0 && sum.Other == 0 {
 				n = int64(sum.Offset)
 			}
 		}
@@ -65,7 +65,8 @@ func (s *Simulator) expiredLater(e Event, call ir.Instr) []time.Duration {
 				seen.Frame = f
 				if role, ok := ir.Role[catalog.Expire](seen.Call); ok && seen.releases(e.Action) {
 					found = append(found, s.durations(seen.Context(), seen.Call.Operand(role.After), "", seen.Instr)...)
-					if end, ok := s.values.Time(seen.Context(), seen.Call.Operand(role.At), seen.Instr); ok && end.Clock == 1 {
+					at := value.Operand{Frame: seen.Context(), At: seen.Instr, Value: seen.Call.Operand(role.At)}
+					if end, ok := s.values.Time(at); ok && end.Clock == 1 {
 						found = append(found, time.Duration(end.Offset))
 					}
 				}

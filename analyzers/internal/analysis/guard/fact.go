@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
@@ -13,8 +14,16 @@ type fact struct {
 	truth   truth
 	text    string  // the constant or sentinel error that it is, if it is not zero
 	verdict verdict // it is the result of a guard, and tells this when read
-	flag    bool    // that guard answers with a flag in a row
+	flag    flag
 }
+
+// A flag says that a statement answers with a column of one row.
+type flag struct {
+	set, loser bool // if loser is set, it is true for the loser
+	at         uint8
+}
+
+func flagOf(s sqltext.Statement) flag { return flag{s.Flag, s.FlagsLoser, uint8(s.FlagAt)} }
 
 type truth uint8
 

@@ -29,7 +29,7 @@ func (s *Simulator) handle(f *value.Frame, e *ir.Edge, v ir.Instr) handle {
 	}
 	var h handle
 	kinds := []catalog.HandleKind{s.handleKind(e.Symbol.Owner())}
-	for _, o := range s.values.BuiltFrom(f, v, e.Site, nil) {
+	for _, o := range s.values.Handles(f, v, e.Site) {
 		source := o.Instr.Library()
 		callback, _ := ir.Role[catalog.Callback](source)
 		pins, _ := ir.Role[catalog.Handle](source)
@@ -38,6 +38,11 @@ func (s *Simulator) handle(f *value.Frame, e *ir.Edge, v ir.Instr) handle {
 		kinds = append(kinds, pins.Kind)
 		if o.Part == nil && o.Kind != value.Empty {
 			kinds = append(kinds, s.handleKind(o.Instr.Type()))
+		} else if s.handleKind(o.Instr.Type()) == catalog.Transaction { // as with ent's tx.Order
+			kinds = append(kinds, catalog.Transaction)
+		}
+		if o.Below != nil && s.handleKind(o.Anchor().Type()) == catalog.Transaction {
+			kinds = append(kinds, catalog.Transaction)
 		}
 	}
 	inTx := slices.Contains(kinds, catalog.Transaction)

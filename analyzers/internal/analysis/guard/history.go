@@ -45,7 +45,7 @@ func (e *Event) alike(other *Event) bool {
 	case Won:
 		return a.Kind == b.Kind && e.Worth.Grade == other.Worth.Grade && (a.Kind == payment.Claim || a.family == b.family && a.Pooled() == b.Pooled())
 	case Released:
-		return a.family == b.family
+		return a.family == b.family && slices.Equal(a.Statement.Writes, b.Statement.Writes)
 	case Began:
 		return e.Instr == other.Instr && e.settled == other.settled
 	}

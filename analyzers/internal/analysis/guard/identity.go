@@ -7,128 +7,127 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/schema"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
-// An operand is a part of a value that a guard is given.
+// An operand is a value that a guard is given.
 type operand struct {
-	value ir.Instr
-	part  *ir.Path
+	value.Operand
 	fresh bool // the statement makes it anew each time
 }
 
 // identities returns the ways in which two runs can collide on a guard. Each is a
 // list of values on all of which they must agree.
-func (s *Simulator) identities(a *Action) [][]operand {
+func (s *Simulator) identities(e Event) [][]operand {
+	a := e.Action
 	if ir.Is[catalog.Statement](a.Call) {
-		return s.statementIdentities(a)
+		return s.statementIdentities(e)
+	}
+	given := func(v ir.Instr) []operand {
+		return []operand{{Operand: value.Operand{Frame: e.Context(), At: e.Instr, Value: v}}}
 	}
 	if ir.Is[catalog.Document](a.Call) {
-		return a.documentKeys()
+		return a.documentKeys(e.Context())
 	}
 	role, _ := ir.Role[catalog.Acquire](a.Call)
 	if name := nameOf(a.Call, role.Name); name.Valid() {
-		return [][]operand{{{value: name}}}
+		return [][]operand{given(name)}
 	}
 	var each [][]operand
 	if a.Call.Unseen && a.Kind == payment.Claim {
 		for _, arg := range a.Call.Arguments() {
 			if !catalog.IsContext(arg.Type()) && !catalog.IsTime(arg.Type()) && arg.Op != digest.Const {
-				each = append(each, []operand{{value: arg}})
+				each = append(each, given(arg))
 			}
 		}
 	}
 	return each
 }
 
-func (s *Simulator) statementIdentities(a *Action) [][]operand {
-	statement := a.Statement
+func (s *Simulator) statementIdentities(e Event) [][]operand {
+	a, q := e.Action, s.Query(e.Location, e.Action)
 	var all [][]operand
 	for _, index := range a.Indexes {
 		var columns []operand
 		for _, name := range index.Columns {
-			columns = append(columns, s.written(a, name))
+			columns = append(columns, s.written(q, name))
 		}
 		all = append(all, columns)
 	}
-	if len(all) > 0 {
+	// Code that expects a conflict in a table that was not read whole knows of another index.
+	expects := a.Statement.Kind == sqltext.InsertOnce || s.tells(e.Instr.Func) || s.tells(e.Anchor().Func)
+	if len(all) > 0 && (!a.Table.Partial || !expects) {
 		return all
 	}
 
 	var values []operand
-	for _, i := range statement.Identity {
-		bound, _ := value.Bound(a.Call, sqltext.Expr{Index: i})
-		values = append(values, operand{value: bound})
+	for _, i := range a.Statement.Identity {
+		bound := s.values.BoundAt(q, sqltext.PlaceholderAt(i))
+		if isWhole := bound.Valid() && bound.Part == nil && s.values.IsRecord(bound.Value); !isWhole {
+			values = append(values, operand{Operand: bound})
+		}
 	}
-	for _, name := range statement.Named {
-		values = append(values, s.named(a, name))
+	for _, name := range a.Statement.Named {
+		values = append(values, operand{Operand: s.values.FieldFor(q, name)})
 	}
-	if !statement.Guessed {
-		return [][]operand{append(values, operand{fresh: statement.Generated})}
+	if !a.Statement.Guessed {
+		return append(all, append(values, operand{fresh: a.Statement.Generated}))
 	}
 	for _, v := range values { // any of them may be the unique one
 		all = append(all, []operand{v})
 	}
-	if statement.Generated {
+	if a.Statement.Generated {
 		all = append(all, []operand{{fresh: true}})
 	}
 	return all
 }
 
 // written returns what an insert puts in a column.
-func (s *Simulator) written(a *Action, column string) operand {
-	for _, w := range a.Statement.Writes {
-		if w.Column != column {
-			continue
+func (s *Simulator) written(q *value.Query, column string) operand {
+	x, named := q.Written(column)
+	if i := slices.IndexFunc(q.Schema.Columns, func(c schema.Column) bool { return c.Name == column }); !named && i >= 0 {
+		if named = len(q.Writes) == len(q.Schema.Columns) && q.Writes[i].Column == ""; named {
+			x = q.Writes[i].Value // it lists its values in the table's order
 		}
-		o := operand{fresh: w.Value.Kind == sqltext.Generated || w.Value.Kind == sqltext.Clock}
-		if w.Value.Kind == sqltext.Bound {
-			o.value, o.part = value.Bound(a.Call, w.Value)
-		}
-		return o
 	}
-	return s.named(a, column)
-}
-
-// named returns the part of a record that a statement takes a column from.
-func (s *Simulator) named(a *Action, column string) operand {
-	record := a.Call.Operand(catalog.Last)
-	if !record.Valid() || !s.isRecord(record) && record.Unboxed().Class != digest.Map {
-		record = value.ModelOf(a.Call)
+	switch {
+	case !named:
+		return operand{Operand: s.values.FieldFor(q, column)}
+	case x.Kind == sqltext.Bound:
+		return operand{Operand: s.values.Bound(q, x)}
 	}
-	return operand{value: record, part: s.program.Path(ir.Selector{Kind: ir.ByColumn, Name: column}, nil)}
-}
-
-func (s *Simulator) isRecord(v ir.Instr) bool {
-	bare := v.Unboxed()
-	return (bare.Class == digest.Pointer || bare.Class == digest.Struct) && s.program.Owns(bare.Type())
+	return operand{fresh: x.Kind == sqltext.Generated || x.Kind == sqltext.Clock}
 }
 
 // weighIdentity lowers the worth of a guard on which no two runs collide, and
 // notes what it is taken on.
 func (s *Simulator) weighIdentity(e Event, w *Worth) {
-	if e.Action.unrefused() {
+	if e.Action.unrefused() && !e.Action.Statement.Checked {
 		w.Grade, w.Flaw = Void, "has no unique index to refuse it, so it succeeds every time"
 		return
 	}
 	var spoiled value.Origin
-	identities, collides := s.identities(e.Action), false
-	for _, values := range identities {
+	identities, collides := s.identities(e), false
+	for n, values := range identities {
 		var origins []value.Origin
 		fresh := false
 		for _, o := range values {
 			// Of a whole record, some other field may be the unique one.
-			if fresh = fresh || o.fresh; o.value.Valid() && (o.part != nil || !s.isRecord(o.value)) {
-				origins = append(origins, s.values.Trace(e.Context(), o.value, o.part, e.Instr, value.Deep)...)
+			if fresh = fresh || o.fresh; o.Valid() && (o.Part != nil || !s.values.IsRecord(o.Value)) {
+				origins = append(origins, s.values.Origins(o.Operand, value.Deep)...)
 			}
 		}
-		if i := slices.IndexFunc(origins, isUnstable); i >= 0 || fresh {
+		if i := slices.IndexFunc(origins, value.Origin.Unstable); i >= 0 || fresh {
 			if i >= 0 {
 				spoiled = origins[i]
 			}
 			continue
+		}
+		if !collides && n < len(e.Action.Indexes) {
+			w.Index = n
 		}
 		collides = true
 		if slices.ContainsFunc(origins, value.Origin.Doubtful) {
@@ -151,10 +150,6 @@ func (s *Simulator) weighIdentity(e Event, w *Worth) {
 	default:
 		w.Grade, w.Flaw = Void, "is taken on a value that is new each time, so it never conflicts"
 	}
-}
-
-func isUnstable(o value.Origin) bool {
-	return o.Kind == value.Ingredient && o.Ingredient.Unstable() && o.Mode&(value.Widened|value.Recorded) == 0
 }
 
 // isOfDelivery reports whether o names one sending of a request or message, and

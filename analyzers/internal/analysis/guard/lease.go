@@ -22,6 +22,7 @@ func (a *Action) lease(h History) *Action {
 		if a.Effect == Save && locksRows(held) && locked.Table == a.Statement.Table && slices.ContainsFunc(a.Statement.Columns, picks) {
 			claim := *a
 			claim.Effect, claim.Kind, claim.Statement.Kind, claim.handle = Acquire, payment.Claim, sqltext.UpdateOnce, held.Action.handle
+			claim.Statement.Tests = slices.Concat(a.Statement.Tests, unbound(locked.Tests))
 			return &claim
 		}
 	}
@@ -47,4 +48,18 @@ func (r *runner) leaseEach(from, to ir.Block, st state) state {
 		}
 	}
 	return st
+}
+
+// unbound returns the tests of one statement for use in another, whose placeholders are others.
+func unbound(tests []sqltext.Test) []sqltext.Test {
+	tests = slices.Clone(tests)
+	for i, test := range tests {
+		tests[i].Values = slices.Clone(test.Values)
+		for j, x := range test.Values {
+			if _, bound := x.Placeholder(); bound {
+				tests[i].Values[j] = sqltext.Expr{}
+			}
+		}
+	}
+	return tests
 }

@@ -45,6 +45,9 @@ func (r *runner) library(e *ir.Edge, targets []*ir.Edge, st, after state) []stat
 	}
 	plain := after
 	plain.facts = answered(e, st.facts, after.facts)
+	if r.mode.rerun != nil {
+		return []state{r.mode.rerun.after(e, st.facts, plain)}
+	}
 	if r.mode.payments && r.mode.family == "" || !r.acting.Edge(e) {
 		return r.succeeding(e.Site, plain)
 	}
@@ -89,8 +92,10 @@ func (fs facts) told(call ir.Instr, of fact, answer catalog.Answer, into []ir.In
 		}
 		fs = fs.set(result, f)
 	}
-	for _, dest := range into {
-		dest = dest.Unboxed()
+	for i, dest := range into {
+		if dest = dest.Unboxed(); of.flag.set && len(into) > 1 && i != int(of.flag.at) {
+			continue // winner and loser both get the other columns
+		}
 		fs = fs.put(call.Func.Program, slotOf(dest), binding{fact: of.read(answer, dest.Class)})
 	}
 	return fs
@@ -101,14 +106,15 @@ func (r *runner) act(a *Action, st state) []state {
 	call := a.Call.Site
 	event := Event{Location: value.Location{Instr: call}, Action: a}
 	turnsOut := func(v verdict, answer catalog.Answer, st state) state {
-		st.facts = st.facts.told(call, fact{verdict: v, flag: a.Statement.Flag}, answer, a.into).matched(a, v)
+		st.facts = st.facts.told(call, fact{verdict: v, flag: flagOf(a.Statement)}, answer, a.into).matched(a, v)
 		if results := call.Results(); a.Call.Inverted && v != failed && len(results) > 0 && results[0].Class == digest.Bool {
 			st.facts = st.facts.set(results[0], boolean(v == lost))
 		}
 		return st
 	}
 	if r.mode.payments {
-		undoes := a.Effect == Release || a.Effect == Save || a.Statement.Kind == sqltext.UpdateOnce || a.Statement.Kind == sqltext.Delete
+		undoes := a.Effect == Release || a.Effect == Save || a.updates() || a.Statement.Kind == sqltext.Upsert ||
+			a.Statement.Kind == sqltext.Delete
 		if a.family != r.mode.family || !undoes {
 			return nil
 		}
@@ -122,7 +128,7 @@ func (r *runner) act(a *Action, st state) []state {
 			// nothing would tell the two apart. This errs towards silence.
 			winner, loser := r.record(st, event), st
 			winner.facts = winner.facts.told(call, fact{verdict: failed}, catalog.Refusal, nil)
-			loser.facts = loser.facts.told(call, fact{verdict: won, flag: true}, catalog.Refusal, nil)
+			loser.facts = loser.facts.told(call, fact{verdict: won, flag: flag{set: true}}, catalog.Refusal, nil)
 			return []state{winner, loser}
 		}
 		answer, loses := contest(a)

@@ -1,19 +1,23 @@
 package guard
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
-	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 )
 
 // weighLife lowers the grade of a claim that visibly ends within a day: in the
 // store, by a column that it compares with the clock, or at a sweeper's hands.
 func (s *Simulator) weighLife(e Event, call ir.Instr, w *Worth) {
+	if s.comparesVersion(e) {
+		w.Grade, w.Flaw = Lease, "compares only a version that each run reads anew, so a later repeat wins it again"
+		return
+	}
 	life, ends := s.expiry(e, call)
 	if !ends {
 		life, ends = s.leaseTerm(e)
@@ -26,9 +30,12 @@ func (s *Simulator) weighLife(e Event, call ir.Instr, w *Worth) {
 		return
 	}
 	w.Grade, w.Lasts = BriefClaim, life
-	w.Flaw = how + " after " + SpellDuration(life) + ", so a later replay wins it again"
+	if life > 0 {
+		how += " after " + SpellDuration(life)
+	}
+	w.Flaw = how + ", so a later replay wins it again"
 	if life <= repeatWindow {
-		w.Grade, w.Flaw = Lease, how+" after "+SpellDuration(life)+", so a later repeat wins it again"
+		w.Grade, w.Flaw = Lease, how+", so a later repeat wins it again"
 	}
 }
 
@@ -43,95 +50,77 @@ func SpellDuration(d time.Duration) string {
 	return d.String()
 }
 
+// comparesVersion reports whether a claim rests on optimistic locking alone:
+//
+//	UPDATE orders SET version = version + 1 WHERE id = $1 AND version = $2
+//
+// with a version that the same run has read. That stops a race, and nothing else.
+func (s *Simulator) comparesVersion(e Event) bool {
+	statement, found := e.Action.Statement, false
+	row := sqltext.RowOf(statement.Writes)
+	for _, test := range statement.Tests {
+		written, ok := row[test.Column]
+		if !ok || statement.Kind != sqltext.UpdateOnce {
+			continue
+		}
+		if written.Kind != sqltext.Step || written.Offset != 0 || test.Operator != "=" {
+			return false
+		}
+		origins := s.values.Origins(s.values.Bound(s.Query(e.Location, e.Action), test.Values[0]), value.ByName)
+		found = slices.ContainsFunc(origins, func(o value.Origin) bool { return o.Column != nil && o.Column.Name == test.Column })
+	}
+	return found
+}
+
 // leaseTerm returns how long it takes until a statement such as
 //
 //	UPDATE jobs SET until = now() + interval '5 minutes' WHERE until < now()
 //
 // holds again for the row that it changed.
-func (s *Simulator) leaseTerm(e Event) (time.Duration, bool) {
+func (s *Simulator) leaseTerm(e Event) (term time.Duration, found bool) {
 	statement := e.Action.Statement
-	writes := slices.Concat(statement.OnRepeat, statement.Writes)
-	var term time.Duration
-	var found bool
+	row := sqltext.RowOf(statement.Writes, statement.OnRepeat)
+	if statement.Kind == sqltext.InsertOnce {
+		row = sqltext.RowOf(statement.OnRepeat)
+	}
 	for _, test := range statement.Tests {
-		i := slices.IndexFunc(writes, func(w sqltext.Write) bool { return w.Column == test.Column })
-		if i < 0 {
+		written, ok := row[test.Column]
+		if !ok {
 			continue
 		}
-		if test.Operator != "<" && test.Operator != "<=" {
-			if !test.Optional && falsifies(writes[i].Value, test) {
+		if !isExpiry(test) {
+			if !test.Optional && falsifies(written, test) {
 				return 0, false
 			}
 			continue
 		}
-		set, setSeen := s.clockOffset(e.Location, e.Action.Call, writes[i].Value)
-		due, dueSeen := s.clockOffset(e.Location, e.Action.Call, test.Values[0])
-		if setSeen && dueSeen {
+		q := s.Query(e.Location, e.Action)
+		set, setSeen := s.clockOffset(q, written)
+		due, dueSeen := s.clockOffset(q, test.Values[0])
+		if written.Kind == sqltext.Step && dueSeen { // the row was due, so it moves on from about now
+			set, setSeen = written.Offset, !written.Vague && written.Offset > 0
+		}
+		// A moment that is handed in, and that the new value lies after, is the present.
+		if setSeen && (dueSeen || set > 0) {
 			term, found = set-due, true
 		}
 	}
 	return term, found
 }
 
-// falsifies reports whether a column no longer passes a test once it has a value.
-func falsifies(written sqltext.Expr, test sqltext.Test) bool {
-	listed := slices.ContainsFunc(test.Values, func(v sqltext.Expr) bool { return v.Kind == sqltext.Literal && v.Text == written.Text })
-	switch test.Operator {
-	case "=", "in":
-		return written.Kind != sqltext.Step && !listed
-	case "<>", "not in":
-		return listed
-	}
-	return test.Operator == "is null"
-}
-
-// clockOffset returns how far from the present a value of a statement lies, if the
-// statement or the code that binds it shows that.
-func (s *Simulator) clockOffset(at value.Location, call *ir.Edge, x sqltext.Expr) (time.Duration, bool) {
-	switch {
-	case x.Kind == sqltext.Clock && !x.Vague:
+// clockOffset returns how far from the present a value of a query lies, if its
+// text or the code that binds it shows that. Otherwise it returns zero.
+func (s *Simulator) clockOffset(q *value.Query, x sqltext.Expr) (time.Duration, bool) {
+	if x.Kind == sqltext.Clock && !x.Vague {
 		return x.Offset, true
-	case x.Kind == sqltext.Clock && x.Index >= 0:
-		bound, _ := value.Bound(call, x)
-		t, ok := s.values.Time(at.Context(), bound, call.Site)
-		return x.Offset + time.Duration(t.Offset*float64(x.Unit)), ok && t.Clock == 0 && t.Other == 0
-	case x.Kind == sqltext.Bound:
-		bound, _ := value.Bound(call, x)
-		t, ok := s.values.Time(at.Context(), bound, call.Site)
-		return time.Duration(t.Offset), ok && t.Clock == 1 && t.Other == 0
+	}
+	t, ok := s.values.Time(s.values.Bound(q, x))
+	switch {
+	case !ok || t.Other != 0:
+	case x.Kind == sqltext.Clock && t.Clock == 0:
+		return x.Offset + time.Duration(t.Offset*float64(x.Unit)), true
+	case x.Kind == sqltext.Bound && t.Clock > 0: // in any unit, as with Unix times
+		return x.Offset + time.Duration(math.Round(t.Offset/t.Clock)), true
 	}
 	return 0, false
-}
-
-// swept returns the age at which some statement of the program undoes a claim,
-// whatever came of its payment:
-//
-//	DELETE FROM claims WHERE status = 'pending' AND created_at < now() - interval '10 minutes'
-func (s *Simulator) swept(held *Action) (age time.Duration, ok bool) {
-	if s.sweeps == nil {
-		sweeps := map[string][]*Action{}
-		for _, e := range s.program.External(ir.Is[catalog.Statement]) {
-			if statement, constant := s.values.ConstantStatement(e); constant && len(statement.Tests) > 0 {
-				a := &Action{Call: e, Statement: statement, family: tableFamily(statement.Table)}
-				sweeps[a.family] = append(sweeps[a.family], a)
-			}
-		}
-		s.sweeps = sweeps
-	}
-	for _, a := range s.sweeps[held.family] {
-		undoes := a.Statement.Kind == sqltext.Delete || a.Statement.Kind == sqltext.Update || a.Statement.Kind == sqltext.UpdateOnce
-		if !undoes || a.Call == held.Call || !a.releases(held) {
-			continue
-		}
-		at := value.Location{Instr: a.Call.Site, Frame: s.values.AnyCall(a.Call.Site.Func)}
-		for _, test := range a.Statement.Tests {
-			if test.Operator != "<" && test.Operator != "<=" {
-				continue
-			}
-			if offset, seen := s.clockOffset(at, a.Call, test.Values[0]); seen && offset < 0 && (!ok || -offset < age) {
-				age, ok = -offset, true
-			}
-		}
-	}
-	return age, ok
 }

@@ -93,6 +93,7 @@ func (r *runner) execute(block ir.Block, from digest.Ref, states ...state) {
 			}
 			r.out.before[ref] = before
 		}
+		r.suppose(in, states)
 		flag, elects := r.leaderFlag(in)
 		switch {
 		case elects && !r.mode.payments:

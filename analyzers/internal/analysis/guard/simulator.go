@@ -36,6 +36,7 @@ type Simulator struct {
 	paying   *ir.Leads            // to the writes
 	acting   *ir.Leads            // to a guard or a transaction
 	touching *ir.Leads            // to any use of storage
+	talking  *ir.Leads            // to any call of Stripe; nil until it is needed
 	families map[string]*ir.Leads // to what may release a guard of the family
 
 	tested  map[*ir.Func][]slot // the parts of a request that each function tests
@@ -43,7 +44,8 @@ type Simulator struct {
 	reached *value.Table[digest.Ref, []Reached]
 	entries map[string]*Entry
 	inputs  map[*ir.Func]map[*Entry]bool // those that each function was run with
-	sweeps  map[string][]*Action         // by family
+	sweeps  map[string][]sweep           // by table
+	reruns  map[string]*rerun
 	live    map[ir.Instr]*liveness
 	telling map[*ir.Func]bool
 
@@ -67,6 +69,7 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 		}, slices.Clone[[]Reached]),
 		entries:     map[string]*Entry{},
 		inputs:      map[*ir.Func]map[*Entry]bool{},
+		reruns:      map[string]*rerun{},
 		live:        map[ir.Instr]*liveness{},
 		telling:     map[*ir.Func]bool{},
 		raises:      atomicWrites(p),
@@ -128,6 +131,7 @@ const (
 type mode struct {
 	payments bool
 	family   string
+	rerun    *rerun // if set, states fork at nothing: see rerun.go
 }
 
 type runKey struct {

@@ -35,6 +35,7 @@ type Program struct {
 	families  map[string]string   // see Family
 	paths     map[Path]*Path
 	generated map[string]bool
+	entities  map[*Func]*catalog.Entity // of ent, by the createSpec method
 }
 
 // New joins pkgs, with no edges yet. whole says that no other package can add to them.
@@ -59,6 +60,7 @@ func New(pkgs []*digest.Package, c *catalog.Catalog, whole bool) *Program {
 		binaries:  map[string][]string{},
 		paths:     map[Path]*Path{},
 		generated: map[string]bool{},
+		entities:  map[*Func]*catalog.Entity{},
 	}
 	for _, pkg := range p.Packages {
 		p.packages[pkg.Path] = pkg

@@ -13,7 +13,9 @@ func RoleOf[R catalog.Role](p *Program, s digest.Symbol) (R, bool) { return pick
 func (p *Program) rolesOf(s digest.Symbol) []catalog.Role {
 	roles, ok := p.roles[s]
 	if !ok {
-		roles = p.Catalog.Roles(s)
+		if roles = p.Catalog.Roles(s); len(roles) == 0 {
+			roles = p.entRoles(s)
+		}
 		p.roles[s] = roles
 	}
 	return roles

@@ -104,6 +104,7 @@ func (j *verdict) heldGuards() []held {
 			e.Worth = j.guards.WorthAbove(e, f.Parent, f.Edge.Site)
 		}
 		worth := e.Worth
+		e.Action = e.Action.RefusedBy(worth.Index)
 		g := j.guard(e.Location, e.Action)
 		if flaw := transactionFlaw(e); flaw != "" && worth.Grade != guard.Void {
 			worth.Grade, worth.Flaw = guard.Void, flaw
@@ -126,6 +127,8 @@ func (j *verdict) heldGuards() []held {
 			h.Kind, h.Summary = payment.ClaimDefence, "claim: "+e.Action.Subject()
 			h.TakenOn = sketcher{j.values}.affixes(j.guards.TakenOn(e))
 			j.claims = append(j.claims, e)
+		case guard.Checked:
+			h.Kind, h.Summary = payment.PriorCheck, "prior check: "+e.Action.Subject()
 		case guard.Lock:
 			h.Kind, h.Summary = payment.LockDefence, "lock"
 		default:
@@ -154,12 +157,17 @@ func (j *verdict) heldChecks() []held {
 	for _, c := range j.path.Checks {
 		h := held{at: c.Location}
 		h.Guard, h.Kind, h.Summary = j.guard(c.Location, c.Action), payment.PriorCheck, "prior check at Stripe"
-		h.Via = append(h.Via, c.Gate.Test.Position())
+		if c.Gate.Test.Valid() {
+			h.Via = append(h.Via, c.Gate.Test.Position())
+		}
 		if c.Write.Action != nil {
 			if j.uncommitted(c.Write.Location) {
 				continue
 			}
 			h.Summary, h.Via = "prior check: "+c.Subject(), append(h.Via, c.Write.Instr.Position())
+			if c.Atomic(c.Write) {
+				h.Kind, h.Summary = payment.ClaimDefence, "claim: "+c.Subject()
+			}
 		} else if c.Store != guard.StripeStore(j.request.Resource) {
 			continue
 		}
@@ -182,6 +190,9 @@ func (j *verdict) uncommitted(write value.Location) bool {
 func (j *verdict) heldLimits() []held {
 	var all []held
 	for _, limit := range j.path.Limits {
+		if j.moves(limit.Column) {
+			continue
+		}
 		h := held{at: limit.Location}
 		h.Guard = payment.Guard{Site: limit.Instr.Site(), Name: "a test of its age"}
 		if limit.Action != nil {

@@ -7,7 +7,6 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
-	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 )
 
@@ -30,22 +29,31 @@ func (j *verdict) madeOnce(o value.Origin) bool {
 	return claims || !j.uncommitted(o.Location) && j.guards.InsertsOnce(o.Location)
 }
 
-// rewritten returns o as an ingredient if it is read from a column that the path
-// has set from the clock, or counted up, before the call.
+// rewritten returns o as an ingredient if it is read from a column to which the
+// path gives another value on each run: before the call, or after a timeout.
 func (j *verdict) rewritten(o value.Origin) value.Origin {
 	if o.Kind != value.Stored || o.Column == nil {
 		return o
 	}
-	moves := func(w sqltext.Write) bool {
-		return w.Column == o.Column.Name && (w.Value.Kind == sqltext.Clock || w.Value.Kind == sqltext.Step)
+	if j.moves(o.Column) || j.guards.CountsFailures(o.Column, j.path.Steps(j.path.Trigger.Frame)) {
+		o.Kind, o.Ingredient = value.Ingredient, payment.MovingColumn
+		return o
 	}
 	for _, write := range j.path.Writes {
-		updates := write.Statement.Kind == sqltext.Update || write.Statement.Kind == sqltext.UpdateOnce
-		if updates && write.Store == o.Column.Table && slices.ContainsFunc(write.Statement.Writes, moves) && !j.uncommitted(write.Location) {
-			o.Kind, o.Ingredient = value.Ingredient, payment.MovingColumn
+		if write.Store == o.Column.Table && j.guards.ReadsNewRow(o, write) {
+			o.Kind, o.Ingredient, o.Location = value.Ingredient, payment.FreshRow, write.Location
+			break
 		}
 	}
 	return o
+}
+
+// moves reports whether the path, before the call and for good, sets a column from
+// the clock, counts it up, or gives it a new value. column may be nil.
+func (j *verdict) moves(column *value.Column) bool {
+	return column != nil && slices.ContainsFunc(j.path.Writes, func(write guard.Reached) bool {
+		return write.Store == column.Table && j.guards.Moves(write, column.Name) && !j.uncommitted(write.Location)
+	})
 }
 
 // storedByClaim reports whether the claim that guards the call saves o, so that

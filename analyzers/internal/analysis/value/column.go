@@ -3,7 +3,6 @@ package value
 import (
 	"cmp"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -37,24 +36,51 @@ func (t *Tracer) column(table, name string) *Column {
 // destination from: the one named for the part's field, or else the one at position.
 func (s *search) pickColumn(part *ir.Path, position int) *ir.Path {
 	pick := ir.Selector{Kind: ir.ByPosition, Index: digest.Ref(position)}
+	var outer ir.Selector
 	for ; part != nil; part = part.Rest {
-		named := part.Kind == ir.ByField && (s.program.Owns(part.Owner) || catalog.IsModelPart(part.Owner))
-		if named {
-			pick = ir.Selector{Kind: ir.ByColumn, Name: s.columnName(part.Selector), Owner: cmp.Or(pick.Owner, part.Owner)}
+		if part.Kind == ir.ByColumn { // one mapper writes what another has read
+			pick = ir.Selector{Kind: ir.ByColumn, Name: cmp.Or(pick.Name, part.Name), Owner: pick.Owner}
 		}
+		if part.Kind != ir.ByField || !s.program.Owns(part.Owner) && !catalog.IsModelPart(part.Owner) {
+			continue
+		}
+		switch {
+		case outer.Name == "":
+			pick = ir.Selector{Kind: ir.ByColumn, Owner: part.Owner}
+		case s.isPartOfColumn(outer):
+			return s.program.Path(pick, nil)
+		case !s.isEmbedded(outer):
+			pick.Owner, pick.Index = part.Owner, associated
+		}
+		pick.Name, outer = s.tracer.columnName(part.Owner, part.Name), part.Selector
 	}
 	return s.program.Path(pick, nil)
 }
 
-func (s *search) columnName(field ir.Selector) string {
+// associated, as the Index of a step to a column, says that the column is of
+// another record than the row, as in invoice.Customer.ID.
+const associated = -1
+
+func isAssociated(pick *ir.Path) bool { return pick.Kind == ir.ByColumn && pick.Index == associated }
+
+func (s *search) recordField(field ir.Selector) digest.RecordField {
 	if record := s.program.Record(field.Owner); record != nil {
-		for _, f := range record.Fields {
-			if name, _, _ := strings.Cut(reflect.StructTag(f.Tag).Get("db"), ","); f.Name == field.Name && name != "" {
-				return name
-			}
+		if i := slices.IndexFunc(record.Fields, func(f digest.RecordField) bool { return f.Name == field.Name }); i >= 0 {
+			return record.Fields[i]
 		}
 	}
-	return schema.ColumnName(field.Name)
+	return digest.RecordField{}
+}
+
+func (s *search) isEmbedded(field ir.Selector) bool {
+	f := s.recordField(field)
+	return f.Embedded || strings.Contains(f.Tag, "embed")
+}
+
+// isPartOfColumn reports whether a field's type scans itself from one column.
+func (s *search) isPartOfColumn(field ir.Selector) bool {
+	f := s.recordField(field)
+	return !f.Embedded && s.program.Func(f.Type.Member("Scan")) != nil
 }
 
 // scanned follows a part of what a call scans into dest.
@@ -75,13 +101,22 @@ func (s *search) scanned(e *ir.Edge, dest ir.Instr, part *ir.Path, g goal) {
 // fetched follows the result of a call that reads storage, and reports whether e is one.
 func (s *search) fetched(e *ir.Edge, result ir.Instr, g goal) bool {
 	picks := g.path != nil && (g.path.Kind == ir.ByPosition || g.path.Kind == ir.ByColumn)
+	named := result.Class != digest.Error && g.mode&(Deep|ByName) != 0
+	column := func(name string) *ir.Path { return s.program.Path(ir.Selector{Kind: ir.ByColumn, Name: name}, nil) }
+	statement, runs := ir.Role[catalog.Statement](e)
 	role, reads := ir.Role[catalog.Read](e)
 	switch {
-	case ir.Is[catalog.Statement](e) && picks:
+	case runs && picks:
 		s.fromStatement(e, g)
-	case reads && role.From != 0 && result.Class != digest.Error && g.mode&(Deep|ByName) != 0:
+	case named && statement.Returns == "*":
+		s.fromStatement(e, g.part(s.pickColumn(g.path, 0)))
+	case named && statement.Returns != "":
+		s.fromStatement(e, g.part(column(statement.Returns)))
+	case named && role.Column != "":
+		s.follow(e.Receiver(), g.with(filled).when(e.Site).part(column(role.Column)))
+	case named && role.From != 0:
 		s.follow(e.Operand(role.From), g.with(filled).when(e.Site).part(s.pickColumn(g.path, 0)))
-	case reads, ir.Is[catalog.Statement](e), ir.Is[catalog.Lookup](e):
+	case reads, runs, ir.Is[catalog.Lookup](e):
 		s.emit(Stored, e.Site, g)
 	default:
 		return false
@@ -91,71 +126,68 @@ func (s *search) fetched(e *ir.Edge, result ir.Instr, g goal) bool {
 
 // fromStatement follows the column that g's path picks from a statement's rows.
 func (s *search) fromStatement(e *ir.Edge, g goal) {
-	pick := g.path.Selector
+	pick := g.path
 	if g = g.part(nil); g.mode&(Deep|ByName) == 0 {
 		s.emit(Stored, e.Site, g)
 		return
 	}
-	statements, _ := s.tracer.Statements(s.frame, e)
-	for _, statement := range statements {
-		table := s.tracer.TableOf(e, statement)
-		name, from := picked(statement, table, pick)
-		if from == "" && pick.Owner != "" {
-			from = schema.ColumnName(pick.Owner.Name())
+	queries, _ := s.tracer.Queries(s.frame, e)
+	for _, q := range queries {
+		name, from := picked(q, pick.Selector)
+		listed := slices.ContainsFunc(q.Results, func(r sqltext.Result) bool { return sameColumn(r.Name, pick.Name) })
+		if isAssociated(pick) && !listed || from == "" && q.Table == "" && pick.Owner != "" {
+			from = s.tracer.tableName(pick.Owner)
 		}
-		s.fromColumn(e, statement, table, s.tracer.column(from, name), g)
+		if from != q.Table && from != "" && q.Table != "" { // the statement only reads it
+			q = &Query{Schema: s.tracer.Schema.Table(from, filepath.Dir(e.Site.Position().File))}
+		}
+		s.fromColumn(e, q, s.tracer.column(from, name), g)
 	}
 }
 
-// picked returns the column of a statement's result that a selector picks, and its table.
-func picked(statement sqltext.Statement, table *schema.Table, pick ir.Selector) (name, from string) {
-	if from = statement.Table; table != nil {
-		from = table.Name
-	} else if from == sqltext.Gap {
-		from = ""
-	}
-	plain := func(name string) string { return strings.ReplaceAll(name, "_", "") }
-	for i, result := range statement.Results {
-		switch {
-		case result.Name == "*" && pick.Kind == ir.ByPosition:
-			if table != nil && int(pick.Index)-i < len(table.Columns) {
-				return table.Columns[int(pick.Index)-i].Name, from
+// picked returns the column of a query's result that a selector picks, and its table.
+func picked(q *Query, pick ir.Selector) (name, from string) {
+	for i, result := range q.Results {
+		switch atPosition := pick.Kind == ir.ByPosition; {
+		case atPosition && result.Name == "*":
+			if q.Schema != nil && int(pick.Index)-i < len(q.Schema.Columns) {
+				return q.Schema.Columns[int(pick.Index)-i].Name, q.Table
 			}
-			return "", from
-		case pick.Kind == ir.ByPosition && int(pick.Index) == i, pick.Kind == ir.ByColumn && plain(result.Name) == plain(pick.Name):
-			if result.Value.Kind == sqltext.Column {
-				return result.Value.Text, cmp.Or(result.Table, from)
-			}
+			return "", q.Table
+		case atPosition && int(pick.Index) != i, !atPosition && !sameColumn(result.Name, pick.Name):
+		case result.Value.Kind == sqltext.Column:
+			return result.Value.Text, cmp.Or(result.Table, q.Table)
+		default:
 			return result.Name, ""
 		}
 	}
-	return pick.Name, from
+	return pick.Name, q.Table
 }
 
-func (s *search) fromColumn(e *ir.Edge, statement sqltext.Statement, table *schema.Table, c *Column, g goal) {
+func (s *search) fromColumn(e *ir.Edge, q *Query, c *Column, g goal) {
 	origin := Origin{Kind: Stored, Location: Location{Instr: e.Site}, Column: c, Mode: g.mode, Trail: g.trail}
 	unstable := func(kind payment.IngredientKind) { origin.Kind, origin.Ingredient = Ingredient, kind }
-	inserts := statement.Kind == sqltext.Insert || statement.Kind == sqltext.InsertOnce
-	writes := statement.Writes
-	if statement.Kind == sqltext.Upsert { // on a repeat it returns the row that was there
-		writes = statement.OnRepeat
+	inserts := q.Kind == sqltext.Insert || q.Kind == sqltext.InsertOnce
+	writes := q.Writes
+	if q.Kind == sqltext.Upsert { // on a repeat it returns the row that was there
+		writes = q.OnRepeat
 	}
-	var written sqltext.Expr
-	i := slices.IndexFunc(writes, func(w sqltext.Write) bool { return w.Column == c.Name && c.Name != "" })
-	if i >= 0 {
-		written = writes[i].Value
-	}
-	switch declared := declaration(table, c.Name); {
-	case written.Kind == sqltext.Bound:
-		if bound, part := Bound(e, written); bound.Valid() {
-			s.follow(bound, g.part(part).when(e.Site).after(Step{Kind: Persisted, Instr: e.Site}))
+	value, isWritten := written(writes, c.Name)
+	switch declared := declaration(q.Schema, c.Name); {
+	case value.Kind == sqltext.Bound:
+		bound := s.tracer.Bound(q, value)
+		if bound.Valid() && bound.Frame == s.frame {
+			s.follow(bound.Value, g.part(bound.Part).when(bound.At).after(Step{Kind: Persisted, Instr: e.Site}))
 			return
 		}
-	case written.Kind == sqltext.Generated, inserts && written.Kind == sqltext.Clock:
+		if slices.ContainsFunc(s.tracer.Origins(bound, Deep), Origin.Unstable) {
+			unstable(payment.FreshRow)
+		}
+	case value.Kind == sqltext.Generated, inserts && value.Kind == sqltext.Clock:
 		unstable(payment.FreshRow)
-	case written.Kind == sqltext.Clock, written.Kind == sqltext.Step:
+	case value.Kind == sqltext.Clock, value.Kind == sqltext.Step:
 		unstable(payment.MovingColumn)
-	case i >= 0:
+	case isWritten:
 	case inserts && (declared.Default.Kind == sqltext.Generated || declared.Default.Kind == sqltext.Clock):
 		unstable(payment.FreshRow)
 	case declared.Moving:
@@ -175,83 +207,24 @@ func declaration(table *schema.Table, name string) schema.Column {
 	case "created_at":
 		column.Default.Kind = sqltext.Clock
 	}
-	if table != nil {
-		if i := slices.IndexFunc(table.Columns, func(c schema.Column) bool { return c.Name == name }); i >= 0 {
-			column = table.Columns[i]
-		}
+	if declared := table.Column(name); declared != nil {
+		column = *declared
 	}
-	column.Moving = column.Moving || name == "updated_at" || name == "modified_at"
+	column.Moving = column.Moving || slices.Contains([]string{"updated_at", "modified_at", "update_time"}, name)
 	return column
 }
 
 // Moves reports whether every update of its row rewrites a column. table may be nil.
 func Moves(table *schema.Table, column string) bool { return declaration(table, column).Moving }
 
-// Bound returns the value that a call binds to a placeholder of its statement, and
-// the part of it that is meant, or none if the code does not show that.
-func Bound(e *ir.Edge, placeholder sqltext.Expr) (ir.Instr, *ir.Path) {
-	role, _ := ir.Role[catalog.Statement](e)
-	if role.Text == 0 || role.Template != "" {
-		return ir.Instr{}, nil
+// IsNew reports whether each run of an insert gives a column another value.
+func (t *Tracer) IsNew(insert *Query, column string) bool {
+	x, named := insert.Written(column)
+	if !named {
+		x = declaration(insert.Schema, column).Default
 	}
-	values := e.From(role.Text)[1:]
-	switch i := placeholder.Index; {
-	case i < 0 && len(values) > 0:
-		return values[len(values)-1], e.Site.Func.Program.Path(ir.Selector{Kind: ir.ByColumn, Name: placeholder.Text}, nil)
-	case 0 <= i && i < len(values) && (values[i].Op == digest.Box || values[i].Op == digest.Same):
-		return values[i], nil
+	if x.Kind == sqltext.Bound {
+		return slices.ContainsFunc(t.Origins(t.Bound(insert, x), Deep), Origin.Unstable)
 	}
-	return ir.Instr{}, nil // they come in a slice
-}
-
-// filledByMapper deals with an insert that is given a record, as in
-//
-//	db.Create(&row)
-//
-// and reports whether it gives the part of it a new value: an ID or a time stamp
-// that the code left empty.
-func (s *search) filledByMapper(e *ir.Edge, record ir.Instr, part *ir.Path, g goal) bool {
-	role, _ := ir.Role[catalog.Statement](e)
-	if part == nil || g.mode&Deep == 0 || !strings.HasPrefix(role.Template, "INSERT") || record != e.Operand(catalog.Arg(0)) {
-		return false
-	}
-	pick := s.pickColumn(part, 0)
-	declared := declaration(s.tracer.Schema.Model(string(record.Unboxed().Type())), pick.Name)
-	generated := declared.Default.Kind == sqltext.Generated || declared.Default.Kind == sqltext.Clock || declared.Moving
-	if !generated || slices.ContainsFunc(s.tracer.Trace(s.frame, record, part, e.Site, Presence), Origin.IsSet) {
-		return false
-	}
-	s.out.origins.add(Origin{
-		Kind: Ingredient, Ingredient: payment.FreshRow, Location: Location{Instr: e.Site}, Mode: g.mode, Trail: g.trail,
-		Column: s.tracer.column(schema.ColumnName(pick.Owner.Name()), pick.Name),
-	})
-	return true
-}
-
-// TableOf returns what the schema says of the table that a statement works on, or nil.
-func (t *Tracer) TableOf(e *ir.Edge, statement sqltext.Statement) *schema.Table {
-	if statement.Table != "" && statement.Table != sqltext.Gap {
-		return t.Schema.Table(statement.Table, filepath.Dir(e.Site.Position().File))
-	}
-	if model := ModelOf(e); model.Valid() {
-		return t.Schema.Model(string(model.Type()))
-	}
-	return nil
-}
-
-// ModelOf returns the record that tells a mapper its table: an argument of the call,
-// or of one before it in its chain. It returns none if there is none.
-func ModelOf(e *ir.Edge) ir.Instr {
-	for e != nil {
-		for _, arg := range e.Arguments() {
-			if arg = arg.Unboxed(); arg.Class != digest.Text && arg.Class != digest.Number && arg.Func.Program.Owns(arg.Type()) {
-				return arg
-			}
-		}
-		if !e.Receiver().Valid() {
-			break
-		}
-		e = e.Receiver().Library()
-	}
-	return ir.Instr{}
+	return x.Kind == sqltext.Generated || x.Kind == sqltext.Clock
 }

@@ -61,7 +61,7 @@ func (t *Tracer) DocumentWrite(f *Frame, e *ir.Edge) (DocumentWrite, bool) {
 	if !ok || len(r.parts) > MaxDocumentParts {
 		return DocumentWrite{}, false
 	}
-	write := DocumentWrite{Statement: t.classify(query.SQL), Collides: query.Collides}
+	write := DocumentWrite{Statement: t.classify([]clause{{text: query.SQL}}, nil), Collides: query.Collides}
 	for _, source := range query.Key {
 		write.Key = append(write.Key, r.parts[source])
 	}
@@ -221,7 +221,7 @@ func (r *documentReader) fromNow(o Origin) (time.Duration, bool) {
 		}
 		v = inputs[i]
 	}
-	sum, ok := r.Time(o.Context(), v, o.Instr)
+	sum, ok := r.Time(Operand{Frame: o.Context(), At: o.Instr, Value: v})
 	if !ok || sum.Clock <= 0 || sum.Other != 0 {
 		return 0, false
 	}

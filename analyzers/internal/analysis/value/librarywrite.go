@@ -108,15 +108,6 @@ func scans(e *ir.Edge, dest ir.Instr) bool {
 	return ok && role.Into != 0 && e.Operand(role.Into) == dest
 }
 
-// destinations returns where a scan writes, whether they come one by one or in a list.
-func destinations(e *ir.Edge, role catalog.Read) []ir.Instr {
-	into := e.From(role.Into)
-	if len(into) > 0 && into[0].Op == digest.List {
-		return into[0].Operands()
-	}
-	return into
-}
-
 // mayFill reports whether a function with no model may write a part of an
 // argument. Loggers and encoders take anything and write nothing; a binder takes
 // one thing, and is no way to set a field of Stripe's params.

@@ -42,8 +42,9 @@ func writable(in ir.Instr) []ir.Instr {
 		operands = in.Operands()
 	case in.Op.IsCall() && !in.Has(digest.Deferred):
 		operands = (&ir.Edge{Site: in}).Inputs()
-		if role, ok := ir.Role[catalog.Read](in.Library()); ok && in.Library().Operand(role.From).Valid() {
-			operands = append(operands, destinations(in.Library(), role)...)
+		if role, ok := ir.Role[catalog.Read](in.Library()); ok {
+			listed := destinations(in.Library(), role)
+			operands = append(operands, slices.DeleteFunc(listed, func(v ir.Instr) bool { return slices.Contains(operands, v) })...)
 		}
 	}
 	return slices.DeleteFunc(operands, func(v ir.Instr) bool {

@@ -101,17 +101,12 @@ func (s *speller) spell(o Origin) []Text {
 
 // operand spells a value that o is made from.
 func (s *speller) operand(o Origin, v ir.Instr) []Text {
-<<<<<<< HEAD
-	s.parts++
 	origins := withoutZeros(s.tracer.Trace(o.Context(), v, nil, o.Instr, ByName))
 	if i := slices.IndexFunc(origins, isUnsetField); i >= 0 && !slices.ContainsFunc(origins, Origin.IsSet) {
 		origins = []Origin{origins[i]}
 		origins[0].Kind = Outside
 	}
-=======
-	origins := withoutZeros(s.tracer.Trace(o.Context(), v, nil, o.Instr, ByName))
 	s.parts += 1 + len(origins)/MaxTexts // one with more origins than can be spelled is as costly as several
->>>>>>> 5036752 (Guess no target for a decorator that nothing uses, and spell a text of many parts sooner)
 	found := s.all(origins)
 	for _, text := range found {
 		if len(text) == 1 && text[0].Hole != nil {

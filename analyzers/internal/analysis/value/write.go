@@ -80,6 +80,9 @@ func (s *search) writtenByCallee(e *ir.Edge, w write, overlap ir.Overlap, behind
 		s.queue(behind)
 		return
 	}
+	if s.scannedThrough(e, param, path, behind.goal) {
+		return
+	}
 	g := behind.part(path)
 	untouched := s.program.Portable(path)
 	s.descend(e, query{value: digest.Ref(param)}, g, func(arg ir.Instr, next goal) {

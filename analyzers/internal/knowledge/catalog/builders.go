@@ -4,11 +4,34 @@ package catalog
 // only the running program knows.
 
 const (
-	selectAll = "SELECT * FROM _x_"
-	insertOne = "INSERT INTO _x_ VALUES (?)"
-	doNothing = "ON CONFLICT DO NOTHING"
-	doUpdate  = "ON CONFLICT DO UPDATE SET _x_ = _x_"
+	selectAll   = "SELECT * FROM _x_"
+	selectWhere = selectAll + " WHERE %s"
+	insertOne   = "INSERT INTO _x_ VALUES (?)"
+	doNothing   = "ON CONFLICT DO NOTHING"
+	doUpdate    = "ON CONFLICT DO UPDATE SET _x_ = _x_"
 )
+
+// A Rendering says how a Clause reads its operand Text.
+type Rendering int
+
+// The renderings.
+const (
+	AsSQL      Rendering = iota // SQL, or a map, struct or call that stands for some
+	AsNames                     // it and the arguments after it are names of columns
+	AsValues                    // it and the arguments after it are values, each of which gets a placeholder
+	AsRow                       // a map from columns to what an insert gives them
+	AsCell                      // what an insert gives the column Template
+	AsModel                     // a record, whose type names the table
+	AsTable                     // the name of the table
+	AsColumns                   // it and the arguments after it name the only columns of the model that are written
+	AsOperator                  // on a map type: Template compares each key with its value
+	AsList                      // on a function or a list type: Template joins the conditions in it
+	AsNegation                  // the opposite of a condition
+)
+
+func takes(r Rendering) Clause { return Clause{Text: Arg(0), As: r} }
+
+func (c Clause) as(r Rendering) Clause { c.As = r; return c }
 
 // adds is a Clause around a method's first argument.
 func adds(template string) Clause { return Clause{Template: template, Text: Arg(0)} }
@@ -22,7 +45,10 @@ func gorm() Library {
 			on("DB", "Commit", End{Commit: true}),
 			on("DB", "Rollback", End{}),
 			on("DB", "Transaction", transacts(Arg(0))),
-			on("DB", "Model Table Debug Unscoped Select Omit Order Limit Offset Group Having Joins Preload Scopes Attrs", Copy{From: Receiver}),
+			on("DB", "Debug Unscoped Select Omit Order Limit Offset Group Having Joins Preload Scopes Attrs", Copy{From: Receiver}),
+			on("DB", "Model", takes(AsModel)),
+			on("DB", "Table", takes(AsTable)),
+			top("Expr", adds("%s")),
 			on("DB", "Where", adds("WHERE %s")),
 			on("DB", "Not", adds("WHERE NOT (%s)")),
 			on("DB", "Or", adds("OR %s")),
@@ -32,9 +58,10 @@ func gorm() Library {
 			on("DB", "Save", Statement{Template: insertOne + " " + doUpdate}),
 			on("DB", "Update UpdateColumn", Statement{Template: "UPDATE _x_ SET %s = ?", Text: Arg(0)}),
 			on("DB", "Updates UpdateColumns", Statement{Template: "UPDATE _x_ SET %s", Text: Arg(0)}),
-			on("DB", "Delete", Statement{Template: "DELETE FROM _x_"}),
-			on("DB", "First Last Take FirstOrInit", Statement{Template: selectAll, Into: Arg(0), Answer: OneRow}),
-			on("DB", "Find Count", Statement{Template: selectAll, Into: Arg(0), Answer: Rows}),
+			on("DB", "Delete", Statement{Template: "DELETE FROM _x_ WHERE %s", Text: Arg(1)}),
+			on("DB", "First Last Take FirstOrInit", Statement{Template: selectWhere, Text: Arg(1), Into: Arg(0), Answer: OneRow}),
+			on("DB", "Find", Statement{Template: selectWhere, Text: Arg(1), Into: Arg(0), Answer: Rows}),
+			on("DB", "Count", Statement{Template: selectAll, Into: Arg(0), Answer: Rows}),
 			on("DB", "Pluck", Statement{Template: selectAll, Into: Arg(1), Answer: Rows}),
 			on("DB", "Scan", Statement{Into: Arg(0), Answer: Rows}),
 			on("DB", "Row Rows", Statement{}),
@@ -80,7 +107,8 @@ func gormGenerics() Library {
 	const chains = "CreateInterface ChainInterface"
 	return library("GORM generics", in("gorm.io/gorm",
 		top("G", Clause{Template: "%s", Text: Arg(1), On: Arg(0)}),
-		on(chains, "Table Select Omit Order Limit Offset Group Having Joins Preload Scopes Distinct", Copy{From: Receiver}),
+		on(chains, "Table", takes(AsTable)),
+		on(chains, "Select Omit Order Limit Offset Group Having Joins Preload Scopes Distinct", Copy{From: Receiver}),
 		on(chains, "Where", adds("WHERE %s")),
 		on(chains, "Not", adds("WHERE NOT (%s)")),
 		on(chains, "Or", adds("OR %s")),
@@ -91,8 +119,8 @@ func gormGenerics() Library {
 		on(chains, "Updates", Statement{Template: "UPDATE _x_ SET %s", Text: Arg(1), Answer: Count}),
 		on(chains, "Delete", Statement{Template: "DELETE FROM _x_", Answer: Count}),
 		on(chains, "Count", Statement{Template: selectAll, Answer: Count}),
-		on("ExecInterface", "First Last Take", Statement{Template: selectAll, Answer: OneRow}),
-		on("ExecInterface", "Find", Statement{Template: selectAll, Answer: Rows}),
+		on("ExecInterface", "First Last Take", Statement{Template: selectAll, Answer: OneRow, Returns: "*"}),
+		on("ExecInterface", "Find", Statement{Template: selectAll, Answer: Rows, Returns: "*"}),
 		on("ExecInterface", "Scan", Statement{Into: Arg(1), Answer: Rows}),
 	))
 }
@@ -114,8 +142,13 @@ func bun() Library {
 		on("DB Conn Tx IConn", "ExecContext QueryContext QueryRowContext", Statement{Text: Arg(1)}),
 		on("DB Conn Tx IDB", "NewSelect NewInsert NewUpdate NewDelete", Copy{From: Receiver}),
 		on("DB Conn Tx IDB", "NewRaw", adds("%s")),
-		on(queries, "Model Table TableExpr ModelTableExpr", Copy{From: Receiver}),
-		on("SelectQuery InsertQuery UpdateQuery", "Column ExcludeColumn", Copy{From: Receiver}),
+		on(queries, "Model", takes(AsModel)),
+		on(queries, "Table TableExpr ModelTableExpr", takes(AsTable)),
+		on("InsertQuery UpdateQuery", "Column", takes(AsColumns)),
+		on("SelectQuery", "Column", Copy{From: Receiver}),
+		on("SelectQuery InsertQuery UpdateQuery", "ExcludeColumn", Copy{From: Receiver}),
+		on("UpdateQuery", "OmitZero", Copy{From: Receiver}),
+		top("In", Copy{From: Arg(0)}),
 		on("SelectQuery", "ColumnExpr Join Relation Order OrderExpr Limit Offset", Copy{From: Receiver}),
 		on("SelectQuery UpdateQuery DeleteQuery", "WherePK", Copy{From: Receiver}),
 		on(queries, "Where", adds("WHERE %s")),
@@ -144,15 +177,29 @@ func bun() Library {
 // A squirrel chain holds the whole statement, which ToSql hands to a driver.
 func squirrel() Library {
 	const builders = "SelectBuilder InsertBuilder UpdateBuilder DeleteBuilder"
+	compares := func(operator string) Clause { return Clause{Template: operator, As: AsOperator} }
 	starts := func(name string, c Clause) []Row { return append(top(name, c), on("StatementBuilderType", name, c)...) }
 	return library("squirrel", in("github.com/Masterminds/squirrel",
-		starts("Select", Clause{Template: "SELECT *"}),
+		starts("Select", adds("SELECT %s").as(AsNames)),
 		starts("Insert", adds("INSERT INTO %s")),
 		starts("Update", adds("UPDATE %s")),
 		starts("Delete", adds("DELETE FROM %s")),
 		on(builders, "PlaceholderFormat RunWith ToSql MustSql", Copy{From: Receiver}),
-		on("SelectBuilder InsertBuilder", "Columns", Copy{From: Receiver}),
-		on("InsertBuilder", "Values SetMap", Copy{From: Receiver}),
+		on("SelectBuilder", "Columns", adds(", %s").as(AsNames)),
+		on("InsertBuilder", "Columns", adds("(%s)").as(AsNames)),
+		on("InsertBuilder", "Values", adds("VALUES (%s)").as(AsValues)),
+		on("InsertBuilder", "SetMap", takes(AsRow)),
+		on("InsertBuilder", "Options", Clause{Template: doNothing}), // the one in use is IGNORE
+		on("SelectBuilder", "Join LeftJoin InnerJoin GroupBy Offset Distinct", Copy{From: Receiver}),
+		top("Expr", adds("%s")),
+		typed("Eq", compares("=")),
+		typed("NotEq", compares("<>")),
+		typed("Lt", compares("<")),
+		typed("LtOrEq", compares("<=")),
+		typed("Gt", compares(">")),
+		typed("GtOrEq", compares(">=")),
+		typed("And", Clause{Template: "AND", As: AsList}),
+		typed("Or", Clause{Template: "OR", As: AsList}),
 		on("SelectBuilder UpdateBuilder DeleteBuilder", "OrderBy Limit", Copy{From: Receiver}),
 		on("SelectBuilder", "From", adds("FROM %s")),
 		on("UpdateBuilder", "Set", adds("SET %s = ?")),
@@ -203,4 +250,9 @@ func goqu() Library {
 			on("QueryExecutor", "ScanStructContext ScanValContext", Statement{Into: Arg(1), Answer: Count}),
 		),
 	)
+}
+
+// IsCreateHook reports whether gorm or bun calls a record's method of this name before it inserts the record.
+func IsCreateHook(method string) bool {
+	return method == "BeforeCreate" || method == "BeforeSave" || method == "BeforeAppendModel"
 }

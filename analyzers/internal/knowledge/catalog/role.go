@@ -205,6 +205,8 @@ type (
 		Answer   Answer
 		Into     Operand // where rows are scanned to
 		Field    string  // the field of Text that holds the SQL, if Text is a struct
+		Returns  string  // what its first result holds of the rows: a column, or "*" for records
+		Defaults string  // what an insert gives the columns that no Clause sets, as in "a = now(), b = now()"
 	}
 
 	// Clause marks a builder's method, whose result stands for its receiver with
@@ -212,10 +214,12 @@ type (
 	// struct as "column = ?" for each entry that is set. On a type or a field,
 	// Clause applies when a value of the type, or one with that field set, is the
 	// Text of such a method. The strings in the field then go in for "%s".
+	// The bound values follow Text, or are all the arguments if there is no Text.
 	Clause struct {
 		Template string
 		Text     Operand
 		On       Operand // what it adds to, if that is not the receiver
+		As       Rendering
 	}
 
 	// Acquire marks a function that tries to take a claim or a lock.
@@ -273,6 +277,7 @@ type (
 		From   Operand
 		Answer Answer
 		Into   Operand // the first destination of a scan
+		Column string  // the column of a new row that it returns
 	}
 
 	// Duplicate marks a function, variable, constant or error type that tells a

@@ -9,7 +9,8 @@ import (
 
 // TimeOperator says what a function of package time computes from its operands: one
 // of + - < >, "=" for the same moment, "now", and "now-" or "-now" for a difference
-// with the present. It is "" for any other.
+// with the present, "date" for adding years, months and days, and "unix" for a
+// moment from its seconds. It is "" for any other.
 func TimeOperator(s digest.Symbol) string {
 	switch s {
 	case "time:Now":
@@ -26,7 +27,11 @@ func TimeOperator(s digest.Symbol) string {
 		return "<"
 	case "time:Time.After":
 		return ">"
-	case "time:Time.UTC", "time:Time.Local":
+	case "time:Time.AddDate":
+		return "date"
+	case "time:Unix":
+		return "unix"
+	case "time:Time.UTC", "time:Time.Local", "time:Duration.String":
 		return "="
 	}
 	return ""

@@ -67,6 +67,8 @@ func (r entReader) table(table ast.Expr) []sqltext.Edit {
 			e.Default.Kind = sqltext.Generated
 		} else if value := constant(field(column, "Default")); value != "" {
 			e.Default = sqltext.Expr{Kind: sqltext.Literal, Text: value}
+		} else {
+			e.Null = constant(field(column, "Nullable")) == "true"
 		}
 		all[0].Parts = append(all[0].Parts, e)
 		if constant(field(column, "Unique")) == "true" {

@@ -2,8 +2,6 @@ package schema
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
@@ -58,16 +56,16 @@ func (t *Table) Column(name string) *Column {
 // those that its conflict clause allows, whose columns it does not leave to a
 // generated default, and whose condition may cover the new row.
 func (t *Table) Refusing(insert sqltext.Statement) []Index {
-	row := t.newRow(insert.Writes)
+	row := t.NewRow(insert.Writes)
 	var refusing []Index
 	for _, index := range t.Unique {
 		isTarget := insert.Conflict == nil || sameColumns(insert.Conflict, index.Columns)
 		isNamed := insert.Constraint == "" || insert.Constraint == index.Name
 		differs := slices.ContainsFunc(index.Columns, func(column string) bool {
 			value := row[column]
-			return value.Kind == sqltext.Generated || value.Kind == sqltext.Clock || value == null && !index.nullsEqual
+			return value.Kind == sqltext.Generated || value.Kind == sqltext.Clock || value == sqltext.Null() && !index.nullsEqual
 		})
-		if isTarget && isNamed && !differs && mayCover(index.Where, row) {
+		if isTarget && isNamed && !differs && !row.Fails(index.Where) {
 			refusing = append(refusing, index)
 		}
 	}
@@ -93,22 +91,20 @@ func (t *Table) Has(s sqltext.Statement) bool {
 	})
 }
 
-var null = sqltext.Expr{Kind: sqltext.Literal, Text: "null"}
-
-// newRow returns what an insert puts in each column. If it does not show its
+// NewRow returns what an insert puts in each column. If it does not show its
 // columns, it is taken to leave only the generated ones to the database.
-func (t *Table) newRow(writes []sqltext.Write) map[string]sqltext.Expr {
+func (t *Table) NewRow(writes []sqltext.Write) sqltext.Row {
 	hidden := len(writes) == 0 || slices.ContainsFunc(writes, func(w sqltext.Write) bool {
 		return w.Column == "" || w.Column == sqltext.Gap
 	})
-	row := map[string]sqltext.Expr{}
+	row := sqltext.Row{}
 	for _, c := range t.Columns {
 		switch {
 		case c.Default.Kind == sqltext.Generated:
 			row[c.Name] = c.Default
 		case hidden:
 		case c.null:
-			row[c.Name] = null
+			row[c.Name] = sqltext.Null()
 		default:
 			row[c.Name] = c.Default
 		}
@@ -123,53 +119,6 @@ func (t *Table) newRow(writes []sqltext.Write) map[string]sqltext.Expr {
 		}
 	}
 	return row
-}
-
-// mayCover reports whether a row may meet a partial index's condition.
-func mayCover(tests []sqltext.Test, row map[string]sqltext.Expr) bool {
-	var alternatives, failed int
-	for _, test := range tests {
-		switch fails := fails(test, row[test.Column]); {
-		case !test.Optional && fails:
-			return false
-		case test.Optional && fails:
-			failed++
-			fallthrough
-		case test.Optional:
-			alternatives++
-		}
-	}
-	return alternatives < 2 || failed < alternatives // a lone one stands beside something that was not read
-}
-
-// fails reports whether a value is sure to fail a test.
-func fails(test sqltext.Test, value sqltext.Expr) bool {
-	switch {
-	case value == null:
-		return test.Operator != "is null" && test.Operator != "<>" // which may be IS DISTINCT FROM
-	case test.Operator == "is null":
-		return value.Kind == sqltext.Literal || value.Kind == sqltext.Clock || value.Kind == sqltext.Generated
-	case value.Kind != sqltext.Literal:
-		return false
-	}
-	matches, known := false, true
-	for _, v := range test.Values {
-		matches = matches || v.Kind == sqltext.Literal && sameLiteral(v.Text, value.Text)
-		known = known && v.Kind == sqltext.Literal
-	}
-	switch test.Operator {
-	case "=", "in":
-		return known && !matches
-	case "<>", "not in":
-		return matches
-	}
-	return false
-}
-
-func sameLiteral(a, b string) bool {
-	x, errA := strconv.ParseBool(a)
-	y, errB := strconv.ParseBool(b)
-	return strings.EqualFold(a, b) || errA == nil && errB == nil && x == y
 }
 
 func sameColumns(a, b []string) bool {
@@ -204,4 +153,9 @@ func (t *Table) include(other *Table) {
 	}
 	t.Partial = t.Partial || other.Partial
 	t.Edits = append(t.Edits, other.Edits...)
+}
+
+// IsKey reports whether a column is part of a unique index. The table may be nil.
+func (t *Table) IsKey(column string) bool {
+	return t != nil && slices.ContainsFunc(t.Unique, func(index Index) bool { return slices.Contains(index.Columns, column) })
 }

@@ -11,18 +11,7 @@ import (
 //
 // The text may be put together from a builder's calls: its clauses may come in
 // any order and more than once, and Gap stands for a piece that is not known.
-func Classify(text string) Statement {
-	var best Statement
-	for _, ts := range lex(text).split(";") {
-		best = stronger(best, classify(ts, nil))
-	}
-	slices.Sort(best.Identity)
-	best.Identity = slices.Compact(best.Identity)
-	if match := queryName.FindStringSubmatch(text); match != nil {
-		best.Query = match[1]
-	}
-	return best
-}
+func Classify(text string) Statement { return Build([]string{text}, nil) }
 
 var queryName = regexp.MustCompile(`(?:--|/\*|#) *name: *(\w+)`)
 

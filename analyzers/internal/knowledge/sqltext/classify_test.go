@@ -1,6 +1,7 @@
 package sqltext_test
 
 import (
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -155,14 +156,14 @@ func TestStatement(t *testing.T) {
 		},
 		"INSERT INTO _x_ VALUES (?)": {Kind: sqltext.Insert, Name: "INSERT", Identity: []int{0}, Guessed: true},
 		"UPDATE t SET s = 'b', note = 'x', at = ? WHERE id = ? AND s IN ('a', 'c') AND n > ?": {
-			Kind: sqltext.UpdateOnce, Table: "t", Name: "UPDATE t", Identity: []int{1}, From: []string{"a", "c"}, To: []string{"b"},
+			Kind: sqltext.UpdateOnce, Table: "t", Name: "UPDATE t", Identity: []int{1},
 			Columns: []string{"at", "note", "s"},
 		},
 		"UPDATE t SET s = 'a', at = NULL WHERE id = $1": {
-			Kind: sqltext.Update, Table: "t", Name: "UPDATE t", Identity: []int{0}, To: []string{"a", "null"}, Columns: []string{"at", "s"},
+			Kind: sqltext.Update, Table: "t", Name: "UPDATE t", Identity: []int{0}, Columns: []string{"at", "s"},
 		},
 		"DELETE FROM t WHERE a = $2":                  {Kind: sqltext.Delete, Table: "t", Name: "DELETE FROM t", Identity: []int{1}},
-		"SELECT EXISTS(SELECT 1 FROM t WHERE a = $1)": {Kind: sqltext.Select, Table: "t", Name: "SELECT FROM t", Returns: true},
+		"SELECT EXISTS(SELECT 1 FROM t WHERE a = $1)": {Kind: sqltext.Select, Table: "t", Name: "SELECT FROM t", Returns: true, Flag: true},
 		"SELECT a FROM t WHERE id = $1 FOR UPDATE": {
 			Kind: sqltext.LockRows, Table: "t", Name: "SELECT FROM t FOR UPDATE", Identity: []int{0}, Returns: true, Columns: []string{"id"},
 		},
@@ -248,4 +249,42 @@ func FuzzClassify(f *testing.F) {
 			t.Errorf("a comment changes %+v to %+v", s, commented)
 		}
 	})
+}
+
+func FuzzEdits(f *testing.F) {
+	f.Add("CREATE TABLE t (a int DEFAULT 1 UNIQUE, KEY k (a)); ALTER TABLE t CHANGE a b int, DROP INDEX k, RENAME TO u")
+	f.Add("DO $$ BEGIN EXECUTE 'CREATE UNIQUE INDEX i ON ' || t || ' (a) WHERE a IN (1)'; END $$; DROP INDEX i ON t")
+	f.Add("CREATE TRIGGER a AFTER UPDATE ON t BEGIN UPDATE t SET a = now() - interval '1h'; END; RENAME TABLE t TO u")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, e := range sqltext.Edits(text) {
+			if e.Offset < 0 || e.Offset > len(text) || e.Op == sqltext.AddIndex && len(e.Columns) == 0 {
+				t.Errorf("%+v", e)
+			}
+		}
+	})
+}
+
+// Statements are put together at random from the words of real ones, which gets further into the readers than random bytes do.
+func TestShuffledWords(t *testing.T) {
+	words := strings.Fields(`CREATE TABLE ALTER ADD DROP RENAME TO UNIQUE INDEX KEY PRIMARY CONSTRAINT DEFAULT COLUMN MODIFY CHANGE
+		TRIGGER FUNCTION EXECUTE BEGIN END IF USING INTERVAL '1h' 'now' - + * || :: date datetime ( ) ( ) , ; [ ] CAST AS BETWEEN
+		EXISTS NOT coalesce extract epoch DISTINCT ON JOIN WITH excluded.a new.a t.* ?1 OVERRIDING strftime make_interval =>`)
+	var texts []string
+	for kind := range sqltext.Rollback {
+		texts = append(texts, kinds()[kind]...)
+	}
+	texts = append(texts, "ALTER TABLE t ADD a int", "CREATE TABLE t ( a int , b int )", "CREATE TRIGGER a BEFORE UPDATE ON t")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20000 {
+		parts := strings.Fields(texts[random.IntN(len(texts))])
+		for range random.IntN(6) {
+			at := random.IntN(len(parts) + 1)
+			parts = slices.Replace(parts, at, min(at+random.IntN(3), len(parts)), words[random.IntN(len(words))])
+		}
+		text := strings.Join(parts, " ")
+		if s := sqltext.Classify(text); s.Kind != sqltext.Other && s.Name == "" {
+			t.Fatalf("%s has no name", text)
+		}
+		sqltext.Edits(text)
+	}
 }

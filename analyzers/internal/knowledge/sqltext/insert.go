@@ -31,7 +31,7 @@ func classifyInsert(ts tokens, with views) Statement {
 
 	_, update, upserts := in.conflict.cut("do", "update")
 	switch {
-	case in.modifiers.has("ignore"), in.conflict.has("do", "nothing"):
+	case in.modifiers.has("ignore"), in.conflict.has("do", "nothing") && !upserts:
 		s.Kind = InsertOnce
 	case in.modifiers.has("replace"):
 		s.Kind, s.OnRepeat = Upsert, s.Writes

@@ -197,7 +197,7 @@ func number(flat tokens) tokens {
 			next++
 		case t.kind == bound:
 			t.index = -1
-			if n, err := strconv.Atoi(t.text[1:]); err == nil && n >= first && n < 1<<16 {
+			if n, err := strconv.Atoi(t.text[1:]); err == nil && n >= first && n < clauseStride {
 				t.index = n - first
 				if t.text[0] == '?' {
 					next = max(next, t.index+1)

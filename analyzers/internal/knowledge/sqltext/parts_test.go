@@ -169,7 +169,7 @@ func TestParts(t *testing.T) {
 			"if orders.id = $0; if customers.live = 'true'; get id orders.id; get seen customers.updated_at; get x .x; get * customers.?",
 		},
 		{"SELECT * FROM (SELECT a AS b FROM t WHERE c = 1) x", "if t.c = '1'; get b t.a"},
-		{"SELECT EXISTS (SELECT 1 FROM t WHERE a = $1 AND meta ? 'k')", "if t.a = $0; get  .?"},
+		{"SELECT EXISTS (SELECT 1 FROM t WHERE a = $1 AND meta ? 'k')", "if t.a = $0; get  .?; flag 0"},
 	} {
 		for _, text := range []string{c[0], "\ufeff" + betweenWords(c[0], "\r\n")} {
 			if got := showParts(sqltext.Classify(text)); got != c[1] {

@@ -113,6 +113,11 @@ func classifySelect(ts tokens, with views) Statement {
 	if s.Table != "" {
 		s.Name = "SELECT FROM " + s.Table
 	}
+	_, order, _ := ts.cut("order", "by")
+	s.Newest = order.until(",").has("desc")
+	if item := core(list.until(",", "as")); item.mentions("exists") || item.startsWith("count") && !ts.has("group", "by") {
+		s.Flag, s.FlagsLoser = true, item.startsWith("not") || item.has("=")
+	}
 	if ts.holds("for", "update") || ts.holds("for", "no", "key", "update") {
 		s.Kind, s.Name = LockRows, s.Name+" FOR UPDATE"
 		s.Identity = equalities(ts.clauses("where"))

@@ -34,14 +34,10 @@ type Statement struct {
 
 	// Flag says that it returns one row in which a column, the first unless FlagAt
 	// says otherwise, is true or positive for the winner only; or, if FlagsLoser is
-	// set, for the loser only.
+	// set, for the loser only. A SELECT that counts rows or asks if any exists wins if it finds one.
 	Flag       bool
 	FlagAt     int
 	FlagsLoser bool
-
-	// From and To are the literals, if they are literals, that an UPDATE tests a
-	// column for and sets it to. A plain UPDATE has only To.
-	From, To []string
 
 	// Columns are the names in the conditions of a SELECT ... FOR UPDATE, or those
 	// that an UPDATE sets other than from themselves.
@@ -60,6 +56,8 @@ type Statement struct {
 	// Touch says that an insert's loser is counted as changing a row if the
 	// connection counts found rows, as with MySQL's ON DUPLICATE KEY UPDATE id = id.
 	Touch bool
+	// Newest says that a SELECT sorts its rows in descending order, as to find the latest.
+	Newest bool
 	// Constraint is the name that an insert gives in ON CONFLICT ON CONSTRAINT.
 	Constraint string
 	// Checked says that an insert adds no row if its own WHERE NOT EXISTS finds one.

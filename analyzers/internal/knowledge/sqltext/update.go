@@ -15,11 +15,10 @@ type assignment struct {
 	toTime   bool // it is computed from the clock or an interval
 }
 
-// An update is an UPDATE's assignments, and what is learnt from its conditions.
+// An update is an UPDATE's assignments.
 type update struct {
-	set      map[string]assignment
-	opaque   bool // some assignments are not known
-	from, to []string
+	set    map[string]assignment
+	opaque bool // some assignments are not known
 }
 
 // classifyUpdate describes an UPDATE and tells whether it falsifies its own condition.
@@ -33,9 +32,7 @@ func classifyUpdate(ts tokens, with views) Statement {
 	u := update{set: map[string]assignment{}, opaque: len(lists) == 0}
 	for _, list := range lists {
 		for _, item := range list.split(",") {
-			if text, ok := u.assign(item); ok {
-				s.To = append(s.To, text)
-			}
+			u.assign(item)
 		}
 	}
 	for _, column := range slices.Sorted(maps.Keys(u.set)) {
@@ -43,13 +40,7 @@ func classifyUpdate(ts tokens, with views) Statement {
 			s.Columns = append(s.Columns, column)
 		}
 	}
-	once := false
-	for _, condition := range conditions {
-		once = u.excludes(condition) || once
-	}
-	if once {
-		s.Kind, s.From, s.To = UpdateOnce, distinct(u.from), distinct(u.to)
-	} else if leases(ts, with) {
+	if slices.ContainsFunc(conditions, u.excludes) || leases(ts, with) {
 		s.Kind = UpdateOnce
 	}
 	return s
@@ -117,22 +108,17 @@ func assigned(item tokens) iter.Seq2[string, tokens] {
 	}
 }
 
-func distinct(texts []string) []string {
-	slices.Sort(texts)
-	return slices.Compact(texts)
-}
-
-// assign records one item of a SET list, and returns its value if that is a literal.
-func (u *update) assign(item tokens) (text string, ok bool) {
+// assign records one item of a SET list.
+func (u *update) assign(item tokens) {
 	column, value, found := item.cut("=")
 	if !found || len(column) != 1 || !column[0].isName() || column[0].text == Gap {
 		u.opaque = true
-		return "", false
+		return
 	}
 	changed := column[0].text
 	v, simple := single(value)
 	if simple && v.isName() && v.text == changed {
-		return "", false
+		return
 	}
 	u.set[changed] = assignment{
 		value:    v,
@@ -140,7 +126,6 @@ func (u *update) assign(item tokens) (text string, ok bool) {
 		relative: value.mentions(changed),
 		toTime:   readsClock(value) || value.mentions("interval", "date_add", "make_interval", "date", "datetime"),
 	}
-	return constant(v, simple)
 }
 
 // single returns the one token of an expression, apart from a cast.
@@ -149,8 +134,8 @@ func single(ts tokens) (token, bool) {
 	return ts.at(0), len(ts) == 1
 }
 
-func constant(t token, simple bool) (text string, ok bool) {
-	return t.text, simple && (t.kind == literal || t.is("null", "true", "false"))
+func isConstant(t token, simple bool) bool {
+	return simple && (t.kind == literal || t.is("null", "true", "false"))
 }
 
 // excludes reports whether a row that the update has changed fails the condition.
@@ -163,11 +148,7 @@ func (u *update) excludes(condition tokens) bool {
 	if len(tests) == 1 {
 		return u.fails(condition)
 	}
-	excluded := false
-	for _, test := range tests {
-		excluded = u.excludes(test) || excluded
-	}
-	return excluded
+	return slices.ContainsFunc(tests, u.excludes)
 }
 
 // fails is excludes for a single test. Where it cannot work the answer out, a
@@ -190,26 +171,18 @@ func (u *update) fails(test tokens) bool {
 		return !a.relative || a.toTime
 	}
 	matches, allKnown := false, true
-	var literals []string
 	for _, operand := range operands {
 		t, simple := single(operand)
-		matches = matches || simple && a.simple && t.kind == a.value.kind && t.text == a.value.text
-		text, isLiteral := constant(t, simple)
+		same := t.kind == a.value.kind && t.text == a.value.text && t.index == a.value.index
+		matches = matches || simple && a.simple && same
 		// A value that is not the literal NULL is taken not to be null.
-		_, setsLiteral := constant(a.value, a.simple)
-		allKnown = allKnown && isLiteral && (setsLiteral || t.is("null"))
-		if isLiteral && !negated {
-			literals = append(literals, text)
-		}
+		setsLiteral := isConstant(a.value, a.simple)
+		allKnown = allKnown && isConstant(t, simple) && (setsLiteral || t.is("null"))
 	}
-	if negated && !matches && allKnown || !negated && matches {
-		return false
+	if negated {
+		return matches || !allKnown
 	}
-	u.from = append(u.from, literals...)
-	if text, ok := constant(a.value, a.simple); ok {
-		u.to = append(u.to, text)
-	}
-	return true
+	return !matches
 }
 
 // tested returns the first changed column that a test mentions.

@@ -1,0 +1,85 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
+)
+
+// Moves reports whether each run of a write gives a column of a row another value.
+func (s *Simulator) Moves(write Reached, column string) bool {
+	x, ok := sqltext.RowOf(write.changes())[column]
+	onlyIfEmpty := slices.ContainsFunc(write.Statement.Tests, func(test sqltext.Test) bool {
+		isEmpty := test.Accepts(sqltext.Null()) || test.Accepts(sqltext.Expr{Kind: sqltext.Literal})
+		return test.Column == column && !test.Optional && isEmpty
+	})
+	if !ok || onlyIfEmpty {
+		return false
+	}
+	if x.Kind != sqltext.Bound {
+		return x.Kind == sqltext.Clock || x.Kind == sqltext.Step || x.Kind == sqltext.Generated && always(write.Location)
+	}
+	origins := s.values.Origins(s.values.Bound(s.Query(write.Location, write.Action), x), value.Deep)
+	isOld := func(o value.Origin) bool { return o.Column != nil && o.Column.Name == column }
+	kept := slices.ContainsFunc(origins, func(o value.Origin) bool { return isOld(o) && o.Mode&value.Derived == 0 })
+	return !kept && always(write.Location) && slices.ContainsFunc(origins, func(o value.Origin) bool {
+		return o.Unstable() || isOld(o) && o.Kind == value.Stored // as in row.Tries + 1
+	})
+}
+
+// CountsFailures reports whether the code after one of the steps counts a column up
+// when the payment fails in a way that leaves open whether money moved. A counter of
+// declines is a sound part of a key, but one of timeouts gives the repeat a new key.
+func (s *Simulator) CountsFailures(column *value.Column, steps []Step) bool {
+	counts := func(a *Action) bool {
+		x := sqltext.RowOf(a.changes())[column.Name]
+		at := value.Location{Instr: a.Call.Site, Frame: s.values.AnyCall(a.Call.Site.Func)}
+		return x.Kind == sqltext.Step || x.Kind == sqltext.Bound && s.Moves(Reached{at, a}, column.Name)
+	}
+	mayCount := func(sw sweep) bool {
+		x, _ := sw.query.Written(column.Name)
+		return x.Kind == sqltext.Step || x.Kind == sqltext.Bound
+	}
+	if column.Table == "" || !slices.ContainsFunc(s.sweepsOf(column.Table), mayCount) {
+		return false
+	}
+	held := &Action{family: tableFamily(column.Table), undoneBy: counts}
+	return slices.ContainsFunc(steps, func(step Step) bool { return s.undoneOnFailure(held, step) })
+}
+
+// always reports whether the helpers that lead to l run it unless something fails.
+func always(l value.Location) bool {
+	for l.Below != nil {
+		l.Below = l.Below.Next
+		for gate := range l.Anchor().Gates() {
+			if err, _ := gate.Failure(); !err.Valid() {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// ReadsNewRow reports whether o, which is read from a table, is a value that an
+// earlier insert has made anew. The read is taken to pick the new row if it asks
+// for the newest, and goes by nothing but what that row was given.
+func (s *Simulator) ReadsNewRow(o value.Origin, insert Reached) bool {
+	if !insert.inserts() || o.Frame.Detached() || o.Frame.Depth < insert.Frame.Depth || !always(insert.Location) {
+		return false
+	}
+	if o.Frame == insert.Frame && !comesFirst(insert.Location, o.Location) || !ir.Is[catalog.Statement](o.Instr.Library()) {
+		return false
+	}
+	q := s.Query(insert.Location, insert.Action)
+	reads, _ := s.values.Queries(o.Context(), o.Instr.Library())
+	picksOther := slices.ContainsFunc(reads, func(read *value.Query) bool {
+		return !read.Newest || slices.ContainsFunc(read.Tests, func(test sqltext.Test) bool {
+			x, given := q.Written(test.Column)
+			return test.Rejects(x) || test.Operator == "=" && !given
+		})
+	})
+	return !picksOther && s.values.IsNew(q, o.Column.Name)
+}

@@ -1,0 +1,43 @@
+// A worker saves an entity with ent and stops on a constraint error.
+// No unique index is on what it sets, and its ID is new each time.
+// expect: warning consumerclaim
+package entnoindex
+
+import (
+	"context"
+
+	"cases.test/storage/entunique/ent"
+	"github.com/riverqueue/river"
+	"github.com/stripe/stripe-go/v82"
+)
+
+type Args struct {
+	Order, Customer string
+}
+
+func (Args) Kind() string { return "collect" }
+
+type Worker struct {
+	river.WorkerDefaults[Args]
+	DB     *ent.Client
+	Stripe *stripe.Client
+}
+
+func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
+	order := job.Args.Order
+	_, err := s.DB.Toll.Create().SetNote(order).Save(ctx)
+	if ent.IsConstraintError(err) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return s.pay(ctx, "order-"+order, job.Args.Customer)
+}
+
+func (s *Worker) pay(ctx context.Context, key, customer string) error {
+	params := &stripe.PaymentIntentCreateParams{Amount: stripe.Int64(1200), Customer: &customer, Confirm: stripe.Bool(true)}
+	params.SetIdempotencyKey(key)
+	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params)
+	return err
+}

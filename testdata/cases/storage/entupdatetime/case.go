@@ -1,0 +1,40 @@
+// A worker keys the payment with the time that ent rewrites on every update.
+// expect: error stablekey, error consumerclaim
+package entupdatetime
+
+import (
+	"context"
+	"fmt"
+
+	"cases.test/storage/entunique/ent"
+	"github.com/riverqueue/river"
+	"github.com/stripe/stripe-go/v82"
+)
+
+type Args struct {
+	Order, Customer string
+}
+
+func (Args) Kind() string { return "collect" }
+
+type Worker struct {
+	river.WorkerDefaults[Args]
+	DB     *ent.Client
+	Stripe *stripe.Client
+}
+
+func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
+	order := job.Args.Order
+	row, err := s.DB.Crossing.Get(ctx, order)
+	if err != nil {
+		return err
+	}
+	return s.pay(ctx, fmt.Sprint(order, "-", row.UpdateTime.Unix()), job.Args.Customer)
+}
+
+func (s *Worker) pay(ctx context.Context, key, customer string) error {
+	params := &stripe.PaymentIntentCreateParams{Amount: stripe.Int64(1200), Customer: &customer, Confirm: stripe.Bool(true)}
+	params.SetIdempotencyKey(key)
+	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params)
+	return err
+}

@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE TABLE locker_keys (order_id text PRIMARY KEY, key text NOT NULL);

@@ -1,0 +1,53 @@
+// A worker counts the order's gorm rows, and makes one before it pays under a stable key.
+// expect: quiet
+package gormcounted
+
+import (
+	"context"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/stripe/stripe-go/v82"
+	"gorm.io/gorm"
+)
+
+type TentHire struct {
+	ID        uint
+	OrderID   string
+	State     string
+	Tries     int
+	CreatedAt time.Time
+}
+
+func Migrate(db *gorm.DB) error { return db.AutoMigrate(&TentHire{}) }
+
+type Args struct {
+	Order, Customer string
+}
+
+func (Args) Kind() string { return "collect" }
+
+type Worker struct {
+	river.WorkerDefaults[Args]
+	DB     *gorm.DB
+	Stripe *stripe.Client
+}
+
+func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
+	order := job.Args.Order
+	var n int64
+	if err := s.DB.Model(&TentHire{}).Where(&TentHire{OrderID: order}).Count(&n).Error; err != nil || n > 0 {
+		return err
+	}
+	if err := s.DB.Create(&TentHire{OrderID: order}).Error; err != nil {
+		return err
+	}
+	return s.pay(ctx, "order-"+order, job.Args.Customer)
+}
+
+func (s *Worker) pay(ctx context.Context, key, customer string) error {
+	params := &stripe.PaymentIntentCreateParams{Amount: stripe.Int64(1200), Customer: &customer, Confirm: stripe.Bool(true)}
+	params.SetIdempotencyKey(key)
+	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params)
+	return err
+}

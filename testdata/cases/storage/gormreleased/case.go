@@ -1,0 +1,58 @@
+// A worker claims a row with gorm, and a helper that is given the state puts it back after any error.
+// expect: warning consumerclaim
+package gormreleased
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/stripe/stripe-go/v82"
+	"gorm.io/gorm"
+)
+
+type KilnHire struct {
+	ID        uint
+	OrderID   string
+	State     string
+	Tries     int
+	CreatedAt time.Time
+}
+
+func Migrate(db *gorm.DB) error { return db.AutoMigrate(&KilnHire{}) }
+
+type Args struct {
+	Order, Customer string
+}
+
+func (Args) Kind() string { return "collect" }
+
+type Worker struct {
+	river.WorkerDefaults[Args]
+	DB     *gorm.DB
+	Stripe *stripe.Client
+}
+
+func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
+	order := job.Args.Order
+	result := s.DB.Model(&KilnHire{}).Where("order_id = ? AND state = ?", order, "due").Update("state", "charging")
+	if result.Error != nil || result.RowsAffected == 0 {
+		return result.Error
+	}
+	if err := s.pay(ctx, "order-"+order, job.Args.Customer); err != nil {
+		return errors.Join(err, s.set(order, "due"))
+	}
+	return s.set(order, "paid")
+}
+
+func (s *Worker) set(order, state string) error {
+	return s.DB.Model(&KilnHire{}).Where("order_id = ?", order).Update("state", state).Error
+}
+
+func (s *Worker) pay(ctx context.Context, key, customer string) error {
+	params := &stripe.PaymentIntentCreateParams{Amount: stripe.Int64(1200), Customer: &customer, Confirm: stripe.Bool(true)}
+	params.SetIdempotencyKey(key)
+	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params)
+	return err
+}

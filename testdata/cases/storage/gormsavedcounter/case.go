@@ -1,0 +1,55 @@
+// A worker counts a gorm row's tries up, saves it, and puts the count in the key.
+// expect: error stablekey, error consumerclaim
+package gormsavedcounter
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/stripe/stripe-go/v82"
+	"gorm.io/gorm"
+)
+
+type PumpHire struct {
+	ID        uint
+	OrderID   string
+	State     string
+	Tries     int
+	CreatedAt time.Time
+}
+
+func Migrate(db *gorm.DB) error { return db.AutoMigrate(&PumpHire{}) }
+
+type Args struct {
+	Order, Customer string
+}
+
+func (Args) Kind() string { return "collect" }
+
+type Worker struct {
+	river.WorkerDefaults[Args]
+	DB     *gorm.DB
+	Stripe *stripe.Client
+}
+
+func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
+	order := job.Args.Order
+	var row PumpHire
+	if err := s.DB.First(&row, "order_id = ?", order).Error; err != nil {
+		return err
+	}
+	row.Tries++
+	if err := s.DB.Save(&row).Error; err != nil {
+		return err
+	}
+	return s.pay(ctx, fmt.Sprint(order, "-", row.Tries), job.Args.Customer)
+}
+
+func (s *Worker) pay(ctx context.Context, key, customer string) error {
+	params := &stripe.PaymentIntentCreateParams{Amount: stripe.Int64(1200), Customer: &customer, Confirm: stripe.Bool(true)}
+	params.SetIdempotencyKey(key)
+	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params)
+	return err
+}

@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE TABLE trike_charges (order_id text UNIQUE, run text PRIMARY KEY);

@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE TABLE quad_charges (order_id text, run text, PRIMARY KEY (order_id, run));

@@ -1,0 +1,44 @@
+// A worker ranges over the intents at Stripe, but leaves the loop on an error and pays.
+// expect: warning consumerclaim
+package listedbreaks
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/riverqueue/river"
+	"github.com/stripe/stripe-go/v82"
+)
+
+type Args struct {
+	Order, Customer string
+}
+
+func (Args) Kind() string { return "collect" }
+
+type Worker struct {
+	river.WorkerDefaults[Args]
+	DB     *sql.DB
+	Stripe *stripe.Client
+}
+
+func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
+	order := job.Args.Order
+	params := &stripe.PaymentIntentListParams{Customer: &job.Args.Customer}
+	for intent, err := range s.Stripe.V1PaymentIntents.List(ctx, params) {
+		if err != nil {
+			break
+		}
+		if intent.Metadata["order"] == order {
+			return nil
+		}
+	}
+	return s.pay(ctx, "order-"+order, job.Args.Customer)
+}
+
+func (s *Worker) pay(ctx context.Context, key, customer string) error {
+	params := &stripe.PaymentIntentCreateParams{Amount: stripe.Int64(1200), Customer: &customer, Confirm: stripe.Bool(true)}
+	params.SetIdempotencyKey(key)
+	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params)
+	return err
+}

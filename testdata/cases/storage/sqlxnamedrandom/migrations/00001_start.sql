@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE TABLE cove_fees (ref text PRIMARY KEY, order_id text);

@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE TABLE moor_fees (reference text UNIQUE, note text);

@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE TABLE ford_fees (reference text UNIQUE, note text);

@@ -1,0 +1,47 @@
+// A worker's upsert takes the order's row over once the last holder's five minutes are up.
+// That is a lease, and a replay after the key's life pays again.
+// expect: warning consumerclaim
+package takeover
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/stripe/stripe-go/v82"
+)
+
+type Args struct {
+	Order, Customer string
+}
+
+func (Args) Kind() string { return "collect" }
+
+type Worker struct {
+	river.WorkerDefaults[Args]
+	DB     *pgxpool.Pool
+	Stripe *stripe.Client
+}
+
+func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
+	order, customer := job.Args.Order, job.Args.Customer
+	tag, err := s.DB.Exec(ctx, `
+INSERT INTO scow_holds (order_id, until) VALUES ($1, now() + interval '5 minutes')
+ON CONFLICT (order_id) DO UPDATE SET until = EXCLUDED.until WHERE scow_holds.until < now()`, order)
+	if err != nil || tag.RowsAffected() == 0 {
+		return err
+	}
+	return pay(ctx, s.Stripe, "order-"+order, customer, 1200)
+}
+
+func pay(ctx context.Context, sc *stripe.Client, key, customer string, cents int64) error {
+	params := &stripe.PaymentIntentCreateParams{
+		Amount:   stripe.Int64(cents),
+		Currency: stripe.String("usd"),
+		Customer: stripe.String(customer),
+		Confirm:  stripe.Bool(true),
+	}
+	params.SetIdempotencyKey(key)
+	_, err := sc.V1PaymentIntents.Create(ctx, params)
+	return err
+}
