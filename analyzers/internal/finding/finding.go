@@ -93,6 +93,7 @@ type Origin struct {
 	Trigger  string   // its address, or else its function's symbol
 	Call     Position // the Stripe call
 	Ways     int      // how many chains of calls lead from the one to the other
+	Chains   uint64   // the same for flows that stand for the same ways; zero if that is not known
 	Severity Severity
 }
 

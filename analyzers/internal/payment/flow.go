@@ -30,6 +30,9 @@ type Flow struct {
 	// those chains that are not on Route.
 	Ways  int
 	Forks []finding.Position
+	// Chains is the same for two flows of a run that stand for the same chains, and
+	// differ only in what is known along them.
+	Chains uint64
 
 	Defences []Defence // those that hold at the call, in the order in which they are taken
 	Claimed  bool      // a claim stops the repeats of every scope

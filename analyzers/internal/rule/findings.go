@@ -31,6 +31,7 @@ func Attribute(f finding.Finding, rule string, flow *payment.Flow) finding.Findi
 		Trigger:  TriggerID(flow.Trigger),
 		Call:     flow.Call.Position,
 		Ways:     max(flow.Ways, 1),
+		Chains:   flow.Chains,
 		Severity: f.Severity,
 	}}
 	for i := range f.Fingerprints {

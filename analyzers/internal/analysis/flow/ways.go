@@ -38,12 +38,23 @@ func (p *Path) join(j *junction) {
 // those that go round a cycle, and the calls on them, nearest to the trigger first.
 func (p *Path) Ways() (ways int, calls []ir.Instr) {
 	c := census{arcs: p.arcs(), ways: map[*reach.Node]int{}}
-	ways = max(c.count(p.Trigger.Node), 1)
+	ways = max(c.count(p.start()), 1)
 	slices.SortStableFunc(c.calls, func(a, b *reach.Arc) int { return cmp.Compare(a.From.Frame.Depth, b.From.Frame.Depth) })
 	for _, arc := range c.calls {
 		calls = append(calls, arc.Edge.Site)
 	}
 	return ways, calls
+}
+
+// start returns the node that ways are counted from. For a route it is the handler's,
+// as the chains through its middleware are all the same request.
+func (p *Path) start() *reach.Node {
+	for h := p.last; h != nil && h.Frame.Depth >= p.Trigger.Frame.Depth; h = h.before {
+		if h.Frame.Func == p.Trigger.Func && p.Trigger.Address != "" {
+			return h.Arc.From
+		}
+	}
+	return p.Trigger.Node
 }
 
 // arcs returns those that lead to p's state from its trigger.

@@ -2,6 +2,8 @@ package judge
 
 import (
 	"cmp"
+	"fmt"
+	"hash/fnv"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/flow"
@@ -38,9 +40,13 @@ func (j *verdict) describeRoute() {
 	var calls []ir.Instr
 	j.out.Ways, calls = j.path.Ways()
 	for _, site := range calls {
+		at := site.Position()
+		hash := fnv.New64a()
+		fmt.Fprint(hash, at.File, at.Line, at.Column)
+		j.out.Chains += hash.Sum64() // in any order
 		onRoute := slices.ContainsFunc(j.hops, func(h *flow.Hop) bool { return h.Arc.Edge.Site == site })
 		if !onRoute && len(j.out.Forks) < maxForks {
-			j.out.Forks = append(j.out.Forks, site.Position())
+			j.out.Forks = append(j.out.Forks, at)
 		}
 	}
 }

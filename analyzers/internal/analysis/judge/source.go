@@ -34,6 +34,8 @@ func (s sketcher) partsWithin(o value.Origin, depth int) []value.Origin {
 				parts = append(parts, s.partsWithin(part, depth-1)...)
 			}
 		}
+	}
+	if len(parts) > 0 {
 		return parts
 	}
 	for _, part := range s.values.Trace(o.Context(), o.Instr, nil, o.Instr, value.Deep) {

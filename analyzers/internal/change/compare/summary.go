@@ -132,17 +132,23 @@ func (c *Comparison) NewCall(flow *payment.Flow) finding.Position {
 }
 
 func countWays(matches []Match) (before, now int) {
-	seen := map[*payment.Flow]bool{nil: true}
+	var old, current []*payment.Flow
 	for _, m := range matches {
-		if !seen[m.Old] {
-			before += ways(m.Old)
-		}
-		if !seen[m.New] {
-			now += ways(m.New)
-		}
-		seen[m.Old], seen[m.New] = true, true
+		old, current = append(old, m.Old), append(current, m.New)
 	}
-	return before, now
+	return distinctWays(old), distinctWays(current)
+}
+
+// distinctWays counts the ways that some flows stand for. The list may have a flow twice, or nil.
+func distinctWays(flows []*payment.Flow) (n int) {
+	seen, chains := map[*payment.Flow]bool{nil: true}, map[uint64]bool{}
+	for _, flow := range flows {
+		if !seen[flow] && !chains[flow.Chains] {
+			n += ways(flow)
+			seen[flow], chains[flow.Chains] = true, flow.Chains != 0
+		}
+	}
+	return n
 }
 
 func word(a payment.Answer) string {

@@ -26,7 +26,7 @@ func List(findings []finding.Finding) []Hazard {
 			prints = []finding.Fingerprint{{Severity: f.Severity}}
 		}
 		for _, fp := range prints {
-			origins := fp.Origins
+			origins := distinct(fp.Origins)
 			if len(origins) == 0 {
 				origins = []finding.Origin{{Ways: 1, Severity: fp.Severity}}
 			}
@@ -36,6 +36,22 @@ func List(findings []finding.Finding) []Hazard {
 		}
 	}
 	return all
+}
+
+// distinct leaves one of the origins that stand for the same ways, with their worst
+// severity. How many contexts the analysis has for a way is no fact about the code.
+func distinct(origins []finding.Origin) []finding.Origin {
+	var kept []finding.Origin
+	index := map[finding.Origin]int{}
+	for _, o := range origins {
+		key := finding.Origin{Trigger: o.Trigger, Call: o.Call, Chains: o.Chains}
+		if i, ok := index[key]; ok && o.Chains != 0 {
+			kept[i].Ways, kept[i].Severity = max(kept[i].Ways, o.Ways), max(kept[i].Severity, o.Severity)
+			continue
+		}
+		index[key], kept = len(kept), append(kept, o)
+	}
+	return kept
 }
 
 // A Ledger sets the hazards that are found against those that are known.
