@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,9 +18,9 @@ func must(t *testing.T, err error) {
 
 func TestLine(t *testing.T) {
 	for l, want := range map[line]string{
-		{"Cold", 1.234, 123.4, "s", "peer", 1.0 / 15}: "| Cold | 1.23 s | 123 s, peer | 1/100 | at most 1/15 | yes |",
-		{"Vet", 12, 10, "s", "peer", 1.1}:             "| Vet | 12 s | 10 s, peer | 1.2 | at most 1.1 | no |",
-		{"Facts", 2500, 25, "MB", "peer", 0}:          "| Facts | 2500 MB | 25 MB, peer | 100 |  |  |",
+		timed("Cold", cost{clock: 1.234, cpu: 2}, cost{clock: 123.4, cpu: 240}, "peer", 1.0/40): "| Cold | 1.23 s | 123 s, peer | 1/100 | 1/40 | yes | 1/120 |",
+		sized("Facts", 2500, 25, "peer", 12):                                                    "| Facts | 2500 MB | 25 MB, peer | 100 | 12 | no | – |",
+		sized("Alone", 2.5, math.NaN(), "peer", 1):                                              "| Alone | 2.5 MB | | | | | |",
 	} {
 		if got := l.String(); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
@@ -38,6 +39,19 @@ func TestToolsTakeTurnsAndGiveMedians(t *testing.T) {
 	must(t, err)
 	if costs[0].cpu != 3 || costs[1].cpu != 25 {
 		t.Errorf("got %v, want times of 3 and 25", costs)
+	}
+}
+
+// The cold row empties the build cache before each run, and must leave it warm.
+func TestSlowToolRunsOnceAndLast(t *testing.T) {
+	b := &bench{options: options{runs: 3, slowRuns: 1}}
+	order := ""
+	_, err := b.medians(func(t tool) (cost, error) {
+		order += t.name
+		return cost{}, nil
+	}, tool{name: "a"}, tool{name: "b"}.slowly())
+	if must(t, err); order != "aaab" {
+		t.Errorf("the tools ran in the order %s", order)
 	}
 }
 
@@ -73,32 +87,20 @@ func TestRestore(t *testing.T) {
 
 func TestGeneratedModulesCompileAfterAnEdit(t *testing.T) {
 	t.Chdir("../../..")
-	for s, want := range map[shape]string{
-		{packages: 3, graph: deep, stripe: true}: "service0",
-		{packages: 3, graph: wide, stripe: true}: "service0 service1 service2",
-	} {
+	for g, line := range map[graph]int{layers: 10, services: 65} {
 		b := &bench{work: t.TempDir()}
-		var err error
-		b.subject, err = b.generate(t.Context(), s)
+		dir, err := b.generate(t.Context(), shape{3, g})
 		must(t, err)
-		e, err := editAt(filepath.Join(b.subject, "service0", "service.go"), 65)
+		e, err := editAt(filepath.Join(dir, "service0", "service.go"), line)
 		must(t, err)
 		must(t, e.apply())
 		must(t, e.apply())
-		if text, _ := os.ReadFile(e.file); e.function != "Settle" || !strings.Contains(string(text), "error {\n\tprintln(2);\n") {
+		if text, _ := os.ReadFile(e.file); !strings.Contains(string(text), "error {\n\tprintln(2);\n") {
 			t.Errorf("edited %s to give\n%s", e.function, text)
 		}
-
-		out, err := output(exec.Command("go", "list", "-C", b.subject, "-export", `-f={{join .Imports "\n"}}`, "./main"))
-		must(t, err)
-		var imports []string
-		for path := range strings.FieldsSeq(string(out)) {
-			if name, ok := strings.CutPrefix(path, "example.com/shop/"); ok {
-				imports = append(imports, name)
-			}
-		}
-		if got := strings.Join(imports, " "); got != want {
-			t.Errorf("%+v: main imports %s, want %s", s, got, want)
+		out, err := output(exec.Command("go", "list", "-C", dir, "-export", "-deps", "./main"))
+		if must(t, err); strings.Count(string(out), "example.com/shop/service") != 3 {
+			t.Errorf("%s: main depends on\n%s", g, out)
 		}
 	}
 }

@@ -16,20 +16,18 @@ var serviceTemplate string
 //go:embed layer.tmpl
 var layerTemplate string
 
-// A shape describes a generated module: a main package above some others.
+// A shape describes a generated module: a main package above a chain of others.
 type shape struct {
 	packages int
 	graph    graph
-	stripe   bool
 }
 
-// A graph says how generated packages call each other.
+// A graph says what the packages of a chain are like.
 type graph string
 
 const (
-	chain graph = "chain" // each has forty functions that call the next, and the last pays
-	deep  graph = "deep"  // each is a service that calls the next, and every tenth pays
-	wide  graph = "wide"  // likewise, but main calls them all
+	layers   graph = "layers"   // each has forty functions that call the next, and the last pays
+	services graph = "services" // each has a store and handlers, and calls the next; every tenth pays
 )
 
 // generate writes a module of the given shape, and returns its folder. It takes
@@ -73,21 +71,17 @@ type unit struct {
 
 func (s shape) sources() (map[string][]byte, error) {
 	text := serviceTemplate
-	if s.graph == chain {
+	if s.graph == layers {
 		text = layerTemplate
 	}
 	t, err := template.New("package").Parse(text)
 	if err != nil {
 		return nil, err
 	}
-	units := []unit{{Name: "main", Pays: s.stripe}}
+	units := []unit{{Name: "main", Pays: true}}
 	for i := range s.packages {
-		u := unit{Name: fmt.Sprint("service", i), Pays: s.stripe && i%10 == 0}
-		caller := &units[0]
-		if s.graph != wide {
-			caller = &units[i]
-		}
-		caller.Callees = append(caller.Callees, u.Name)
+		u := unit{Name: fmt.Sprint("service", i), Pays: i%10 == 0}
+		units[i].Callees = []string{u.Name}
 		units = append(units, u)
 	}
 	files := map[string][]byte{}

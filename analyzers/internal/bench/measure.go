@@ -12,18 +12,9 @@ import (
 	"time"
 )
 
-// A tool is a command line to time.
-type tool struct {
-	name, dir string
-	args      []string
-	peer      bool   // it is not chargeonce
-	findings  int    // the exit status that only means findings
-	trouble   string // in its output, means that it skipped work
-}
-
-// A cost is what a run took, in seconds and megabytes. Time is that of the
-// processors, which other work on the machine disturbs less than the clock's.
+// A cost is what a run took, in seconds and megabytes.
 type cost struct {
+	clock  float64
 	cpu    float64 // with that of the programs that it started
 	memory float64 // of the largest process
 	kept   float64 // added to the build cache, by go vet
@@ -35,7 +26,7 @@ func (b *bench) once(ctx context.Context, t tool) (cost, error) {
 	cmd := b.command(ctx, t.dir, t.args...)
 	start := time.Now()
 	out, err := output(cmd)
-	wall := time.Since(start)
+	clock := time.Since(start).Seconds()
 	state := cmd.ProcessState
 	if err != nil && (state == nil || t.findings == 0 || state.ExitCode() != t.findings) {
 		return cost{}, err
@@ -43,8 +34,8 @@ func (b *bench) once(ctx context.Context, t tool) (cost, error) {
 	if t.trouble != "" && bytes.Contains(out, []byte(t.trouble)) {
 		return cost{}, fmt.Errorf("%s could not load the module: its output says %q", t.name, t.trouble)
 	}
-	c := cost{cpu: (state.UserTime() + state.SystemTime()).Seconds(), memory: peakMemory(state)}
-	note("%s: %.2f s, %.2f s CPU, %.0f MB", t.name, wall.Seconds(), c.cpu, c.memory)
+	c := cost{clock: clock, cpu: (state.UserTime() + state.SystemTime()).Seconds(), memory: peakMemory(state)}
+	note("%s: %.2f s, %.2f s CPU, %.0f MB", t.name, c.clock, c.cpu, c.memory)
 	return c, nil
 }
 
@@ -56,13 +47,14 @@ func output(cmd *exec.Cmd) ([]byte, error) {
 	return out, nil
 }
 
-// medians times each tool b.runs times. The tools take turns, so that a busy
-// spell on the machine falls on all of them.
+// medians times each tool. The tools take turns, so that a busy spell on the machine
+// falls on all of them, and all end in the last round, so that the caches are left as
+// the last tool made them.
 func (b *bench) medians(timeOne func(tool) (cost, error), tools ...tool) ([]cost, error) {
 	samples := make([][]cost, len(tools))
-	for range b.runs {
+	for left := max(b.runs, b.slowRuns); left > 0; left-- {
 		for i, t := range tools {
-			if b.skips(t) {
+			if left > b.runsOf(t) {
 				continue
 			}
 			c, err := timeOne(t)
@@ -74,18 +66,28 @@ func (b *bench) medians(timeOne func(tool) (cost, error), tools ...tool) ([]cost
 	}
 	costs := make([]cost, len(tools))
 	for i, s := range samples {
-		costs[i] = cost{median(s, cpuTime), median(s, memory), median(s, kept)}
+		costs[i] = cost{median(s, clockTime), median(s, cpuTime), median(s, memory), median(s, kept)}
 	}
 	return costs, nil
 }
 
-func (b *bench) skips(t tool) bool { return b.only == "ours" && t.peer || b.only == "peers" && !t.peer }
+func (b *bench) runsOf(t tool) int {
+	switch {
+	case t.peer && b.alone:
+		return 0
+	case t.slow:
+		return b.slowRuns
+	}
+	return b.runs
+}
 
-// after returns a way to time a tool once step is done.
-func (b *bench) after(ctx context.Context, step func() error) func(tool) (cost, error) {
+// afresh returns a way to time a tool with its own cache empty.
+func (b *bench) afresh(ctx context.Context) func(tool) (cost, error) {
 	return func(t tool) (cost, error) {
-		if err := step(); err != nil {
-			return cost{}, err
+		if t.cache != "" {
+			if err := b.empty(t.cache); err != nil {
+				return cost{}, err
+			}
 		}
 		return b.once(ctx, t)
 	}
@@ -109,9 +111,10 @@ func (b *bench) firstVet(ctx context.Context) func(tool) (cost, error) {
 // A quantity is one part of a cost.
 type quantity func(cost) float64
 
-func cpuTime(c cost) float64 { return c.cpu }
-func memory(c cost) float64  { return c.memory }
-func kept(c cost) float64    { return c.kept }
+func clockTime(c cost) float64 { return c.clock }
+func cpuTime(c cost) float64   { return c.cpu }
+func memory(c cost) float64    { return c.memory }
+func kept(c cost) float64      { return c.kept }
 
 // median is not a number if nothing was measured.
 func median(samples []cost, of quantity) float64 {
