@@ -60,7 +60,7 @@ func (w *Walker) leave(p Path) {
 			continue
 		}
 		through := w.passage(arc, p.entry)
-		if len(through.arrivals) == 0 {
+		if len(through.arrivals) == 0 || through.Barred {
 			continue
 		}
 		site := w.site(n, arc.Edge.Site)

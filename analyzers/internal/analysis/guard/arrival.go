@@ -28,8 +28,12 @@ func (s *Simulator) Arrivals(f *value.Frame, entry *Entry, e *ir.Edge) []Arrival
 		if st.blurred && a.Doubt == nil && s.takesGuard(f, e.Site, st) {
 			a.Doubt = &Doubt{e.Site, "too many ways through " + f.Func.Name() + " meet to tell whether its guard holds"}
 		}
-		if e.Func != nil && e.Kind == ir.Direct && !e.Site.Has(digest.Deferred) {
+		switch {
+		case e.Func == nil || e.Kind != ir.Direct:
+		case !e.Site.Has(digest.Deferred):
 			a.Entry = s.passed(st.facts.forgetCaptured(), e)
+		case runsAt(e.Site) != nil:
+			a.Entry = s.passed(st.facts, e)
 		}
 		if !slices.ContainsFunc(arrivals, func(old Arrival) bool { return old.covers(a) }) {
 			arrivals = append(slices.DeleteFunc(arrivals, a.covers), a)

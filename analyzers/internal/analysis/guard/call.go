@@ -14,7 +14,7 @@ import (
 func (r *runner) call(call ir.Instr, st state) []state {
 	r.values.Solver.Spend(1 + len(st.facts))
 	after := st
-	after.facts = st.facts.clobbered(call)
+	after.facts = r.unsteered(call, st.facts.clobbered(call))
 	if call.Has(digest.Go) || !slices.ContainsFunc(call.Edges(), func(e *ir.Edge) bool { return r.matters(e, st) }) {
 		return r.succeeding(call, after)
 	}
@@ -68,7 +68,7 @@ func (r *runner) matters(e *ir.Edge, st state) bool {
 	makesError := e.Site.Class == digest.Error && e.Site.Op == digest.Call &&
 		!slices.ContainsFunc(e.Arguments(), func(arg ir.Instr) bool { return catalog.IsContext(arg.Type()) })
 	recovers := st.panicking && e.Func.Closure
-	return makesError || recovers || slices.ContainsFunc(e.Site.Operands(), informed)
+	return makesError || recovers || slices.ContainsFunc(e.Site.Operands(), informed) || r.steeringPassed(st.facts, e) != nil
 }
 
 // clobbered forgets a call's earlier results, and what the call can write to.
@@ -85,7 +85,7 @@ func (fs facts) clobbered(call ir.Instr) facts {
 		}
 	}
 	if runsClosure(call) {
-		fs = fs.forgetCaptured()
+		fs = fs.without(func(b binding) bool { return b.root == captured && !spares(call, b.path.Name) })
 	}
 	return fs
 }
@@ -103,7 +103,7 @@ func (r *runner) succeeding(call ir.Instr, st state) []state {
 // descend runs e's target from st, and applies each way out of it to after.
 func (r *runner) descend(e *ir.Edge, st, after state) []state {
 	var states []state
-	for _, exit := range r.run(r.frame.Enter(e), runKey{mode: r.mode, entry: r.passed(st.facts, e)}).exits {
+	for _, exit := range r.run(r.frame.Enter(e), runKey{mode: r.mode, entry: r.entry(st.facts, e)}).exits {
 		next := after
 		for _, event := range exit.history.above(e) {
 			next = r.record(next, event)
@@ -115,7 +115,7 @@ func (r *runner) descend(e *ir.Edge, st, after state) []state {
 			next.outcome = exit.outcome
 		}
 		for _, b := range exit.facts {
-			if to, ok := returnedTo(e, b); ok {
+			if to, ok := r.returnedTo(e, b); ok {
 				next.facts = append(slices.Clip(next.facts.without(func(old binding) bool { return old.slot == to })), binding{to, b.fact})
 			}
 		}
@@ -130,12 +130,12 @@ func (r *runner) descend(e *ir.Edge, st, after state) []state {
 }
 
 // returnedTo returns the caller's slot for a fact that e's target leaves.
-func returnedTo(e *ir.Edge, b binding) (slot, bool) {
+func (r *runner) returnedTo(e *ir.Edge, b binding) (slot, bool) {
 	switch {
 	case b.root == captured:
 		return b.slot, true
 	case b.root >= 0:
-		if arg := e.Passes(int(b.root)); arg.Valid() && arg.Unboxed().Op.IsAddress() {
+		if arg := e.Passes(int(b.root)); arg.Valid() && (arg.Unboxed().Op.IsAddress() || r.steers(b.slot)) {
 			to := slotOf(arg)
 			return slot{to.root, e.Func.Program.Join(to.path, b.path)}, true
 		}

@@ -19,7 +19,7 @@ func (r *runner) leave(ret ir.Instr, states []state) {
 			if b.root == captured {
 				return fn.Declares(digest.Symbol(b.path.Name))
 			}
-			return int(b.root) >= fn.Params() || !writesThrough(fn.Instr(b.root))
+			return int(b.root) >= fn.Params() || !writesThrough(fn.Instr(b.root)) && !r.steersCaller(fn, b)
 		})
 		failing := false
 		for i, result := range ret.Operands() {

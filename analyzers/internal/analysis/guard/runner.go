@@ -86,32 +86,24 @@ func (r *runner) execute(block ir.Block, from digest.Ref, states ...state) {
 			r.conclude(Continuation{Stop: in}, slices.DeleteFunc(states, func(st state) bool { return r.extent.Loop != nil && !st.cameRound })...)
 			return
 		}
-		if r.goals != nil && slices.ContainsFunc(in.Edges(), r.Pays) {
-			before := r.out.before[ref]
-			for _, st := range states {
-				r.merge(&before, st)
-			}
-			r.out.before[ref] = before
+		if r.goals != nil && r.paying.Site(in) && runsAt(in) == nil {
+			r.reach(in, states)
 		}
 		r.suppose(in, states)
 		flag, elects := r.leaderFlag(in)
 		switch {
 		case elects && !r.mode.payments:
 			states = r.elect(in, flag, states)
-		case r.goals != nil && (in.Op == digest.Return || in.Op == digest.Unwind):
+		case r.goals != nil && (in.Op == digest.Return || in.Op == digest.Unwind && !slices.Contains(r.goals, in)):
 		case in.Op == digest.Return:
 			r.leave(in, states)
 		case in.Op == digest.Unwind:
-			for _, deferred := range slices.Backward(r.defers) {
-				if deferred.Dominates(in) {
-					states = r.fork(deferred, in, states)
-				}
-			}
+			states = r.runDeferred(in, states)
 		case in.Op.IsCall() && !in.Has(digest.Deferred):
 			states = r.fork(in, in, states)
 		default:
 			for i := range states {
-				states[i].facts = states[i].evaluate(in)
+				states[i].facts = r.steered(in, states[i].facts, states[i].evaluate(in))
 			}
 		}
 	}
@@ -125,6 +117,15 @@ func (r *runner) execute(block ir.Block, from digest.Ref, states ...state) {
 			r.cross(block, succ, st)
 		}
 	}
+}
+
+// reach records the states in which a call that leads to Stripe is made.
+func (r *runner) reach(call ir.Instr, states []state) {
+	before := r.out.before[call.Ref]
+	for _, st := range states {
+		r.merge(&before, st)
+	}
+	r.out.before[call.Ref] = before
 }
 
 // evaluate returns the facts after an instruction that is not a call.

@@ -39,6 +39,8 @@ type Simulator struct {
 	talking  *ir.Leads            // to any call of Stripe; nil until it is needed
 	families map[string]*ir.Leads // to what may release a guard of the family
 
+	steering map[digest.Symbol]bool // see steer.go
+
 	tested  map[*ir.Func][]slot // the parts of a request that each function tests
 	runs    *value.Table[runKey, *run]
 	reached *value.Table[digest.Ref, []Reached]
@@ -76,6 +78,7 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 		leaderFlags: map[digest.Symbol]bool{},
 	}
 	s.writes, s.searches = writes, values.SendsToStripe(http.MethodGet)
+	s.steering = steeringFields(p, s.paying)
 	s.touching = ir.LeadingTo(slices.Concat(p.External(touches), s.searches))
 	acting := slices.DeleteFunc(p.External(mayAct), func(e *ir.Edge) bool {
 		statement, constant := values.ConstantStatement(e)
@@ -196,7 +199,7 @@ func (s *Simulator) run(f *value.Frame, key runKey) *run {
 		if key.lead {
 			for in := range f.Func.All() {
 				if slices.ContainsFunc(in.Edges(), s.Pays) {
-					r.goals = append(r.goals, in)
+					r.goals = append(append(r.goals, in), runsAt(in)...)
 				}
 			}
 		}

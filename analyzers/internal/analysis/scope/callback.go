@@ -16,10 +16,14 @@ type Passage struct {
 	Detached bool    // the target runs later, outside the caller's scopes and guards
 	Outlives bool    // it runs later, but still under the caller's cluster-wide locks
 	Locked   bool    // a library holds such a lock around it
+	Barred   bool    // a table of steps has it run from another call
 }
 
 // Through returns what a library or a declaration puts around the target of e, in f.
 func (x *Finder) Through(f *value.Frame, e *ir.Edge) Passage {
+	if x.barred(f, e) {
+		return Passage{Barred: true}
+	}
 	if e.Kind == ir.Direct && e.Site.Op == digest.Invoke {
 		return Passage{Scopes: x.declared(e.Site.Symbol(), e.Func)}
 	}

@@ -27,11 +27,12 @@ func (x *Finder) classify(f *value.Frame, call ir.Instr, loop *ir.Loop, polls bo
 	name := f.Func.Name()
 	retry := Scope{Region: Region{Loop: loop}, Kind: payment.Retry, Opener: loop.Start()}
 	walks := WalksItems(call, loop)
+	next := x.guards.Continuations(f, call, guard.Extent{Loop: loop, Stop: []ir.Instr{call}})
 	switch {
-	case keepsFailures(call, loop):
+	case repeatsFailure(next) && pass{x, f, call, loop}.keepsFailures(next):
 		retry.Note = name + " keeps what failed, and tries it again"
 		return retry, "the loop is a retry: what fails stays in its input"
-	case x.endsOnSuccess(f, call, loop):
+	case repeatsFailure(next) && endsOnSuccess(call, next):
 		retry.Note, retry.PerItem = name+" tries again in a loop until it succeeds", walks
 		retry.Provider = walks && call.Op == digest.Invoke && WalksItems(call.Arg(0), loop)
 		if walks {
@@ -53,13 +54,13 @@ func (x *Finder) classify(f *value.Frame, call ir.Instr, loop *ir.Loop, polls bo
 	return Scope{}, "the loop is no scope: neither a failure nor the clock brings it round for good"
 }
 
-// endsOnSuccess reports whether a loop runs a call again when it, or what follows
-// it, fails, and stops when they succeed.
-func (x *Finder) endsOnSuccess(f *value.Frame, call ir.Instr, loop *ir.Loop) bool {
-	next := x.guards.Continuations(f, call, guard.Extent{Loop: loop, Stop: []ir.Instr{call}})
-	if !guard.Stops(next, guard.Failed) && !guard.Stops(next, guard.FailedLater) {
-		return false
-	}
+// repeatsFailure reports whether a loop comes round when its call, or what follows it, fails.
+func repeatsFailure(next []guard.Continuation) bool {
+	return guard.Stops(next, guard.Failed) || guard.Stops(next, guard.FailedLater)
+}
+
+// endsOnSuccess reports whether a loop stops when its call and what follows it succeed.
+func endsOnSuccess(call ir.Instr, next []guard.Continuation) bool {
 	// It may want more of a success than a nil error, such as a status.
 	byStatus := func(c guard.Continuation) bool {
 		test := c.Exit.Test
@@ -87,10 +88,4 @@ func onError(block ir.Block, loop *ir.Loop) ir.Instr {
 		}
 	}
 	return ir.Instr{}
-}
-
-// afterFailure reports whether a block of a loop runs only after a call has failed.
-func afterFailure(block ir.Block, call ir.Instr, loop *ir.Loop) bool {
-	err := onError(block, loop)
-	return err.Valid() && err.Uses(call)
 }

@@ -34,7 +34,6 @@ func pay(o Order) error {
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
 	}
-	params.SetIdempotencyKey("order-" + o.ID)
 	_, err := charge.New(params)
 	return err
 }
