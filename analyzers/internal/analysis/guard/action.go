@@ -34,6 +34,8 @@ type Action struct {
 	keys   [][]value.Part // of a write to a document store: what picks the document
 	unread bool           // that write could not be read
 
+	choices map[string][]sqltext.Expr // of an update: the states that it may write, besides those of its text
+
 	variant  int                // which of its call's statements it is
 	undoneBy func(*Action) bool // of a write that a prior check reads: what takes it back
 }

@@ -40,3 +40,16 @@ func (s *Simulator) WorthAbove(e Event, caller *value.Frame, call ir.Instr) Wort
 	}
 	return w
 }
+
+// WorthBelow returns what a claim is worth, given what the goroutine that it is handed
+// to does after the call. Steps lead from the function that takes it to the payment.
+func (s *Simulator) WorthBelow(e Event, steps []Step) Worth {
+	apart := false
+	for _, step := range steps[1:] {
+		edge := step.Frame.Edge
+		if apart = apart || edge.Kind == ir.Handoff || edge.Site.Has(digest.Go); apart {
+			e.Worth = s.WorthAbove(e, step.Frame, step.Call)
+		}
+	}
+	return e.Worth
+}

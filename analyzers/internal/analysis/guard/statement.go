@@ -36,6 +36,9 @@ func (s *Simulator) statement(f *value.Frame, e *ir.Edge, q *value.Query) *Actio
 	if into := e.Operand(role.Into); into.Valid() && !into.IsZero() {
 		a.into = []ir.Instr{into}
 	}
+	if a.updates() {
+		a.choices = s.values.Choices(q)
+	}
 	if a.Table != nil && a.inserts() {
 		a.Indexes = a.Table.Refusing(a.Statement)
 	}
@@ -149,7 +152,8 @@ func (a *Action) reopens(held *Action) bool {
 		now, isRewritten := row[test.Column]
 		switch {
 		case !isOwn || test.Accepts(was):
-		case isRewritten && (test.Accepts(now) || isDueSoon(test, now)):
+		case isRewritten && (test.Accepts(now) || isDueSoon(test, now)),
+			slices.ContainsFunc(a.choices[test.Column], test.Accepts):
 			reopened = true
 		case !test.Optional && falsifies(was, test):
 			return false // this column still keeps the next run out

@@ -103,6 +103,7 @@ func (j *verdict) heldGuards() []held {
 		for f := e.Frame; f.Parent != nil && f.Depth > j.path.Trigger.Frame.Depth; f = f.Parent {
 			e.Worth = j.guards.WorthAbove(e, f.Parent, f.Edge.Site)
 		}
+		e.Worth = j.guards.WorthBelow(e, j.path.Steps(e.Frame))
 		worth := e.Worth
 		e.Action = e.Action.RefusedBy(worth.Index)
 		g := j.guard(e.Location, e.Action)
