@@ -3,6 +3,7 @@ package callgraph
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
@@ -54,8 +55,8 @@ func (t *routeTable) chain(at ir.Instr, route ir.Route, layers []layer) *ir.Func
 // it does not depend on the other routes.
 func (t *routeTable) nameFor(at ir.Instr, route ir.Route) digest.Symbol {
 	name := at.Func.Symbol + "$" + digest.Symbol(undotted(route.Verb+route.Path))
-	for t.w.Func(name) != nil {
-		name += "'"
+	if t.names[name]++; t.names[name] > 1 {
+		return name + digest.Symbol("'"+strconv.Itoa(t.names[name]))
 	}
 	return name
 }

@@ -29,11 +29,26 @@ type mount struct {
 	root         ir.Alias // the outermost router
 	verb, prefix string
 	layers       []layer
+	blurred      bool // it may have more layers
 }
 
-// MaxMounts is how many routers are looked at for one route. One way to it with no
-// middleware at all stands for the rest, so none of them is taken for guarded.
-const MaxMounts = 256
+// How many routers are looked at for one route, and how many ways through them are kept.
+// Past either, which middleware the route has is unknown.
+const (
+	MaxMounts = 256
+	MaxWays   = 16
+)
+
+// blur returns a mount with no middleware for each outermost router of some.
+func blur(mounts []mount) []mount {
+	var blurred []mount
+	for _, m := range mounts {
+		if !slices.ContainsFunc(blurred, func(old mount) bool { return old.root == m.root }) {
+			blurred = append(blurred, mount{root: m.root, blurred: true})
+		}
+	}
+	return blurred
+}
 
 // collectUses notes the middleware of each router, in the order in which it is
 // added, and which routers are mounted in others.

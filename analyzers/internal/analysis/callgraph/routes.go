@@ -17,6 +17,7 @@ type routeTable struct {
 	parents map[ir.Alias][]use      // the calls that mount each router in another
 	routes  map[ir.Instr][]served   // of each outermost router and those within it; none is the default one
 	chains  map[string]*ir.Func     // by all that goes into them
+	names   map[digest.Symbol]int   // how many steps have each
 	ends    map[*ir.Route][]layer   // the handlers of each route
 	rests   []*ir.Func              // what Next may run
 }
@@ -39,6 +40,7 @@ func addRoutes(w *builder) *routeTable {
 		parents: map[ir.Alias][]use{},
 		routes:  map[ir.Instr][]served{},
 		ends:    map[*ir.Route][]layer{},
+		names:   map[digest.Symbol]int{},
 		chains:  map[string]*ir.Func{},
 	}
 	t.collectUses()
@@ -85,6 +87,7 @@ func (t *routeTable) register(e *ir.Edge, role catalog.Route, w view) {
 		own := slices.Concat(t.layersOf(e.From(role.Use), w, end.chain), end.layers)
 		for _, m := range t.mountsOf(e, role, w, end.chain) {
 			route := end.route
+			route.Blurred = m.blurred
 			route.Verb, route.Path = cmp.Or(route.Verb, m.verb), joinPaths(m.prefix, route.Path)
 			all := slices.DeleteFunc(slices.Concat(m.layers, own), func(l layer) bool { return !covers(l.prefix, route.Path) })
 			middleware := all[:len(all)-len(end.layers)]
@@ -114,6 +117,9 @@ func (t *routeTable) mountsOf(e *ir.Edge, role catalog.Route, w view, chain cata
 	mounts := search.mounts(router, at, at)
 	if len(mounts) == 0 {
 		mounts = []mount{{root: itself}}
+	}
+	if len(mounts) > MaxWays || search.steps > MaxMounts {
+		mounts = blur(mounts)
 	}
 	if role.Default {
 		mounts[0].root = ir.Alias{}

@@ -22,6 +22,23 @@ type source struct {
 // sources returns, in the order of the code, where v may come from. step gives the
 // values that one is a copy of, and a value for which it gives none is a source.
 func sources(v ir.Alias, step func(ir.Alias) []ir.Alias) []source {
+	found := search(v, step)
+	for i := range found {
+		found[i].Call = ownCall(found[i].Alias)
+	}
+	return found
+}
+
+// ownCall returns a's Call, unless that is one of the function around a's own.
+func ownCall(a ir.Alias) *ir.Chain {
+	if a.Call != nil && a.Call.Func != a.Value.Func {
+		return nil
+	}
+	return a.Call
+}
+
+// search is sources, but a value of a closure may come with a call of the function around that.
+func search(v ir.Alias, step func(ir.Alias) []ir.Alias) []source {
 	var found []source
 	gated := map[ir.Alias]bool{}
 	var visit func(ir.Alias, []ir.Branch)
@@ -58,6 +75,43 @@ func sources(v ir.Alias, step func(ir.Alias) []ir.Alias) []source {
 
 // stepBack returns the values that a is a copy of, or holds as a list.
 func stepBack(a ir.Alias) []ir.Alias {
+	if own := ownStores(a); len(own) > 0 {
+		return own
+	}
+	return stepToAnyStore(a)
+}
+
+// ownStores returns what a field holds in the structs that it is read from, if all of
+// those are in sight and get it as they are made. So the routers in a wrapper's values stay apart.
+func ownStores(a ir.Alias) []ir.Alias {
+	v := a.Value
+	if v.Op != digest.Field || !v.Func.Program.Owns(v.Symbol()) {
+		return nil
+	}
+	stores := v.Func.Program.Stores(v.Symbol())
+	later := func(store ir.Instr) bool {
+		return store.Arg(0).Op != digest.Field || store.Arg(0).Arg(0).Op != digest.Alloc
+	}
+	if len(stores) < 2 || slices.ContainsFunc(stores, later) {
+		return nil
+	}
+	var held []ir.Alias
+	for _, s := range search(beside(a, v.Arg(0))[0], stepToAnyStore) {
+		i := slices.IndexFunc(stores, func(store ir.Instr) bool { return store.Arg(0).Arg(0) == s.Value })
+		if i < 0 {
+			return nil
+		}
+		for _, store := range stores[i:] {
+			if store.Arg(0).Arg(0) == s.Value {
+				held = append(held, beside(s.Alias, store.Arg(1))...)
+			}
+		}
+	}
+	return held
+}
+
+// stepToAnyStore is stepBack, but takes a field to hold what it does in any struct.
+func stepToAnyStore(a ir.Alias) []ir.Alias {
 	v, p := a.Value, a.Value.Func.Program
 	switch v.Op {
 	case digest.Load, digest.Same, digest.Element:
@@ -82,7 +136,8 @@ func stepBack(a ir.Alias) []ir.Alias {
 	case digest.Free:
 		var bound []ir.Alias
 		for _, maker := range p.Makers(v.Func) {
-			bound = append(bound, ir.Alias{Value: maker.Arg(int(v.Index))})
+			variable := ir.Alias{Value: maker.Arg(int(v.Index)), Call: a.Call}
+			bound = append(bound, ir.Alias{Value: variable.Value, Call: ownCall(variable)})
 		}
 		return bound
 	case digest.Param:
@@ -147,15 +202,21 @@ func fieldOf(object ir.Instr, field digest.Symbol) ir.Instr {
 func passedFor(param ir.Alias) []ir.Alias {
 	calls := param.Value.Func.Callers
 	var outer *ir.Chain
-	if param.Call != nil {
+	if ownCall(param) != nil {
 		calls, outer = []*ir.Edge{param.Call.Edge}, param.Call.Outer
 	}
 	var passed []ir.Alias
 	for _, e := range calls {
-		if arg := e.Passes(int(param.Value.Index)); arg.Valid() {
+		arg := e.Passes(int(param.Value.Index))
+		switch handings := e.Handings(); {
+		case arg.Valid() && outer == nil && len(handings) > 0:
+			for _, call := range handings {
+				passed = append(passed, ir.Alias{Value: arg, Call: chainOf(call)})
+			}
+		case arg.Valid():
 			passed = append(passed, ir.Alias{Value: arg, Call: outer})
-		} else if ir.Is[catalog.Subrouter](e.Runner) {
-			passed = append(passed, ir.Alias{Value: e.Site}) // the router that it is given is the call's result too
+		case ir.Is[catalog.Subrouter](e.Runner): // the router that it is given is the call's result too
+			passed = append(passed, ir.Alias{Value: e.Site, Call: ownCall(ir.Alias{Value: e.Site, Call: param.Call})})
 		}
 	}
 	return passed
@@ -177,7 +238,7 @@ func resultOf(call ir.Alias) []ir.Alias {
 }
 
 func returnedBy(call ir.Alias, index int) []ir.Alias {
-	outer := edgesOf(call.Call)
+	outer := edgesOf(ownCall(call))
 	outer = outer[:min(len(outer), maxHelpers-1)]
 	var results []ir.Alias
 	for _, e := range call.Value.Edges() {

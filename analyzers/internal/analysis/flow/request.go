@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/guard"
-	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/reach"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
@@ -20,6 +19,9 @@ const usualVerb = "POST"
 // requests returns p as it enters its function, once for each request that this can tell apart.
 func (w *Walker) requests(p Path) []Path {
 	fn := p.Frame.Func
+	if fn.Route != nil && fn.Route.Blurred && p.Doubt == nil {
+		p.Doubt = &guard.Doubt{Instr: fn.Instr(0), Why: "too many routers lead to this route to tell which middleware it has"}
+	}
 	if route := fn.Route; route != nil && route.Verb != "" && p.verb != "" {
 		if route.Verb != p.verb {
 			return nil
@@ -75,7 +77,7 @@ func (w *Walker) verbs() []string {
 		w.served = []string{usualVerb}
 		for _, fn := range w.program.Funcs {
 			other := fn.Route != nil && fn.Route.Verb != "" && !slices.Contains(w.served, fn.Route.Verb)
-			if other && w.guards.Pays(&ir.Edge{Func: fn}) {
+			if other && w.guards.Paying().Func(fn) {
 				w.served = append(w.served, fn.Route.Verb)
 			}
 		}

@@ -162,6 +162,7 @@ type Route struct {
 	Middleware []finding.Position
 	// Handlers holds all that may be its last handler, or is nil if that is not known.
 	Handlers []*Func
+	Blurred  bool // a bound hid its middleware
 }
 
 // The names under which the context of a Resume chain holds the rest of the

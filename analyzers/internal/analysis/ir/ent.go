@@ -45,6 +45,9 @@ func (p *Program) entRoles(s digest.Symbol) []catalog.Role {
 	if roles := catalog.EntRoles(owner, name); roles != nil || fn == nil {
 		return roles
 	}
+	if strings.HasSuffix(owner, "Query") && !token.IsExported(name) { // the insides of a query that has no role, such as a page
+		return []catalog.Role{catalog.External{}}
+	}
 	entity, builder := p.entBuilder(s.Owner())
 	if entity == nil || !token.IsExported(name) {
 		return nil

@@ -189,6 +189,9 @@ func entered(e *ir.Edge, q question) Step {
 }
 
 func (t *Tracer) passedBy(caller *Frame, e *ir.Edge, q question) []Origin {
+	if instead, ok := t.tangled(caller, e, q); ok {
+		return t.reach(caller, instead)
+	}
 	if arg, path := argument(e, t.unwound(caller, e, q)); arg.Valid() {
 		origins := t.trace(caller, query{value: arg.Ref, at: e.Site.Ref, want: q.of(path)})
 		if q.mode&bare != 0 {

@@ -82,7 +82,7 @@ func (s *search) recall(t task) {
 		if _, ok := ir.Overlaps(w.path, t.path); ok {
 			w.path = s.resolve(w.path, t.mode)
 		}
-		if overlap, ok := ir.Overlaps(w.path, t.path); ok && w.matters(overlap, t.mode) {
+		if overlap, ok := ir.Overlaps(w.path, t.path); ok && w.matters(overlap, t.mode) && !s.spares(w, overlap, t.mode) {
 			writes = append(writes, w)
 		}
 	}

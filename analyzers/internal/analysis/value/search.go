@@ -312,6 +312,10 @@ func (s *search) adopt(e *ir.Edge, q query, g goal, answer func(question, goal))
 		if open.trail != nil { // a function that only passes the value on is not worth a step
 			next.trail = open.trail.then(back).after(entered(e, open.question))
 		}
-		answer(s.tracer.unwound(s.frame, e, open.question), next)
+		if instead, ok := s.tracer.tangled(s.frame, e, open.question); ok {
+			s.share(instead, next.trail)
+		} else {
+			answer(s.tracer.unwound(s.frame, e, open.question), next)
+		}
 	}
 }

@@ -158,7 +158,9 @@ func (r *reacher) passed(q shared, trail *Trail) {
 	}
 	for _, e := range calls {
 		if arg, path := argument(e, asked); arg.Valid() {
-			r.visit(e.Site.Func, outer, query{value: arg.Ref, at: e.Site.Ref, want: q.of(path)}, trail.after(entered(e, asked)))
+			for _, call := range r.tracer.handings(e, outer) {
+				r.visit(e.Site.Func, call, query{value: arg.Ref, at: e.Site.Ref, want: q.of(path)}, trail.after(entered(e, asked)))
+			}
 			continue
 		}
 		given, elsewhere := supplied(e, asked)
@@ -173,6 +175,24 @@ func (r *reacher) passed(q shared, trail *Trail) {
 	if p := r.tracer.Program; q.path == nil || len(p.Stores(q.path.Owner.Member(q.path.Name))) == 0 {
 		r.found.addAll([]Origin{r.tracer.unseen(r.tracer.AnyCall(q.fn), asked, Outside)}, trail)
 	}
+}
+
+// handings returns the calls of e's own function in which it may be taken, or only
+// outer if that is known or all of them may.
+func (t *Tracer) handings(e *ir.Edge, outer *ir.Chain) []*ir.Chain {
+	if outer != nil || e.Site.Op != digest.Apply {
+		return []*ir.Chain{outer}
+	}
+	if t.handed[e] == nil {
+		t.handed[e] = []*ir.Chain{nil}
+		if calls := e.Handings(); len(calls) > 0 && len(calls) < len(e.Site.Func.Callers) && calls[0].Func == e.Site.Func {
+			t.handed[e] = nil
+			for _, call := range calls {
+				t.handed[e] = append(t.handed[e], t.Program.Chain(call, nil))
+			}
+		}
+	}
+	return t.handed[e]
 }
 
 func (r *reacher) lost(q shared, trail *Trail) {
@@ -240,18 +260,10 @@ func (r *reacher) registrations(fn *ir.Func, written, read *ir.Path) []*ir.Chain
 	var calls []*ir.Chain
 	for _, e := range fn.Callers {
 		if name := e.Passes(int(written.Index)); !name.Valid() || name.Op != digest.Const || name.Text() == read.Name {
-			calls = append(calls, r.tracer.once(e))
+			calls = append(calls, r.tracer.Program.Chain(e, nil))
 		}
 	}
 	return calls
-}
-
-// once returns the one pointer for the chain that is only e.
-func (t *Tracer) once(e *ir.Edge) *ir.Chain {
-	if t.chains[e] == nil {
-		t.chains[e] = &ir.Chain{Edge: e}
-	}
-	return t.chains[e]
 }
 
 // mutated adds what a method writes into its receiver, which a field or variable holds.
@@ -265,9 +277,9 @@ func (r *reacher) mutated(e *ir.Edge, w want, trail *Trail) {
 	if e.Func == nil || w.mode&(Deep|Presence) != 0 || w.path == nil || r.tracer.fixed(w.path) {
 		return
 	}
-	writes := *r.summary(e.Func, r.tracer.once(e), query{at: exit, want: w})
+	writes := *r.summary(e.Func, r.tracer.Program.Chain(e, nil), query{at: exit, want: w})
 	writes.open = slices.DeleteFunc(slices.Clone(writes.open), func(open openQuestion) bool { return open.param == 0 })
-	r.adopt(e.Func, r.tracer.once(e), &writes, trail.after(Step{Kind: Kept, Instr: e.Site}))
+	r.adopt(e.Func, r.tracer.Program.Chain(e, nil), &writes, trail.after(Step{Kind: Kept, Instr: e.Site}))
 }
 
 // kept follows a value that the instruction by leaves for other code to find.

@@ -105,8 +105,8 @@ type Tracer struct {
 
 	writes   map[*ir.Func]map[ir.Instr][]write
 	edges    map[ir.Edge]*ir.Edge
-	chains   map[*ir.Edge]*ir.Chain
-	changing map[digest.Symbol]bool       // the fields that are written after construction
+	handed   map[*ir.Edge][]*ir.Chain
+	fixities map[*ir.Path]bool
 	mutators map[digest.Symbol][]*ir.Edge // the calls on what each field or variable holds
 	withs    map[ir.Selector][]*ir.Edge
 	workers  map[digest.Symbol][]*ir.Func // by the type of their arguments
@@ -146,9 +146,9 @@ func NewTracer(p *ir.Program, tables *schema.Schema, solver *fixpoint.Solver) *T
 		branching:  newBranching(),
 		types:      memo[digest.Ref, map[digest.Symbol]bool]{},
 		fans:       map[*digest.Instr]*fan{},
-		chains:     map[*ir.Edge]*ir.Chain{},
+		handed:     map[*ir.Edge][]*ir.Chain{},
+		fixities:   map[*ir.Path]bool{},
 		stacks:     map[stack]bool{},
-		changing:   map[digest.Symbol]bool{},
 		statements: map[string]sqltext.Statement{},
 		columns:    map[Column]*Column{},
 	}

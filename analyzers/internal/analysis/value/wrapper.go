@@ -47,3 +47,27 @@ func (t *Tracer) unwound(caller *Frame, e *ir.Edge, q question) question {
 func wraps(part ir.Selector) bool {
 	return part.Class == digest.Function || part.Class == digest.Dynamic
 }
+
+// MaxTangles is how many closures a question may pass through that are each one of
+// several, and that hold an object rather than the next wrapper.
+const MaxTangles = 2
+
+// tangled returns what the whole program is asked in place of e's caller, if q has
+// gone too far through objects that hold closures over one another. Such objects
+// form a graph, as an ORM's queries do, and have a path for every walk through it.
+func (t *Tracer) tangled(caller *Frame, e *ir.Edge, q question) (instead shared, ok bool) {
+	if q.param != Captured || !e.Via.Valid() || e.Part != nil {
+		return instead, false
+	}
+	tangles := 0
+	for step := q.path; step != nil; step = step.Rest {
+		if step.Kind == ir.ByCapture && step.Class == digest.Pointer {
+			tangles++
+		}
+	}
+	if tangles < MaxTangles || len(t.wiring(caller, e).symbols) < 2 {
+		return instead, false
+	}
+	q.mode |= Widened
+	return shared{kind: lostValue, want: q.want}, true
+}

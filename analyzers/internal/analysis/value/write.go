@@ -22,10 +22,6 @@ func (s *search) written(w write, behind task) {
 		s.captured(w, overlap, behind)
 	default:
 		called := false
-		if behind.mode&(Deep|Presence) == 0 && s.tracer.fixed(overlap.Rest) && w.instr.Library() == nil {
-			s.queue(behind)
-			return
-		}
 		for _, e := range s.tracer.Targets(s.frame, w.instr, isPlainCall).Edges {
 			if called = true; e.Func == nil {
 				s.writtenByLibrary(e, w, behind)
@@ -98,25 +94,40 @@ func (s *search) writtenByCallee(e *ir.Edge, w write, overlap ir.Overlap, behind
 	}
 }
 
+// spares reports whether a call or closure of the user's is sure to leave some wiring as it is.
+func (s *search) spares(w write, overlap ir.Overlap, mode Mode) bool {
+	visible := w.instr.Op.IsCall() && w.instr.Library() == nil ||
+		w.instr.Op == digest.Closure && (!w.through.Op.IsAddress() || w.through.Class == digest.Struct)
+	return visible && mode&(Deep|Presence) == 0 && s.tracer.fixed(overlap.Rest)
+}
+
 // fixed reports whether a path leads to an object through fields that are
 // never written except in a struct that its own function has just made. That
 // is so of most wiring, and spares a search of every method that is called.
 func (t *Tracer) fixed(path *ir.Path) bool {
-	return path != nil && !path.StartsWithElement() && !path.Any(func(s ir.Selector) bool {
-		if s.Kind != ir.ByField {
-			return false
-		}
-		field := s.Owner.Member(s.Name)
-		changes, ok := t.changing[field]
-		if !ok {
-			changes = s.Owner == "" || s.Class < digest.Pointer && s.Class != digest.Struct || slices.ContainsFunc(t.Program.Stores(field), func(store ir.Instr) bool {
-				root, _ := store.Arg(0).Place()
-				return root.Op != digest.Alloc
-			})
-			t.changing[field] = changes
-		}
-		return changes
-	})
+	return path != nil && !path.IsElement() && t.unchanging(path)
+}
+
+func (t *Tracer) unchanging(path *ir.Path) bool {
+	if path == nil {
+		return true
+	}
+	fixed, known := t.fixities[path]
+	switch {
+	case known:
+		return fixed
+	case path.Rest != nil:
+		fixed = t.unchanging(t.Program.Path(path.Selector, nil)) && t.unchanging(path.Rest)
+	case path.Kind != ir.ByField:
+		fixed = true
+	case path.Owner != "" && (path.Class.Shared() || path.Class == digest.Struct):
+		fixed = !slices.ContainsFunc(t.Program.Stores(path.Owner.Member(path.Name)), func(store ir.Instr) bool {
+			root, _ := store.Arg(0).Place()
+			return root.Op != digest.Alloc
+		})
+	}
+	t.fixities[path] = fixed
+	return fixed
 }
 
 // passedAs returns the parameter of e's Func that holds v, and the path from it
