@@ -26,7 +26,11 @@ func (j *verdict) madeOnce(o value.Origin) bool {
 		return j.storedByClaim(o)
 	}
 	claims := slices.ContainsFunc(j.claims, func(e guard.Event) bool { return e.Instr == o.Instr })
-	return claims || !j.uncommitted(o.Location) && j.guards.InsertsOnce(o.Location)
+	// A row that is deleted after a timeout comes back with another ID.
+	released := slices.ContainsFunc(j.out.Defences, func(d payment.Defence) bool {
+		return d.Kind == payment.LeaseDefence && d.Site == o.Instr.Site()
+	})
+	return claims || !released && !j.uncommitted(o.Location) && j.guards.InsertsOnce(o.Location)
 }
 
 // rewritten returns o as an ingredient if it is read from a column to which the

@@ -15,6 +15,10 @@ func (s *search) writtenByLibrary(e *ir.Edge, w write, behind task) {
 	if role, ok := ir.Role[catalog.Put](e); ok && is(catalog.Receiver) && e.Operand(role.Value).Valid() {
 		var entry *ir.Path
 		if key := e.Operand(role.Key); key.Valid() {
+			if role.Aside && behind.path.Length() <= w.path.Length() {
+				s.queue(behind)
+				return
+			}
 			selector, known := s.entry(key, e.Site)
 			if !known && behind.path.Length() > w.path.Length() {
 				if source := copiedMap(key, e.Operand(role.Value)); source.Valid() {

@@ -55,6 +55,9 @@ type (
 	Put struct {
 		Fields     []string
 		Key, Value Operand
+		// Aside says that only a Get of the key reads the entry, as with a request's bag
+		// of values. Nothing else that the receiver gives is made from it.
+		Aside bool
 	}
 
 	// Get marks a method that returns the entry Key of its receiver.

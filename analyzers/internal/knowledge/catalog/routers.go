@@ -92,7 +92,7 @@ func routers() []Library {
 				on("Ctx", "Next", Next{}),
 				on("Ctx", "RestartRouting", Restart{}),
 				on("Ctx", "Method", Asks{}),
-				on("Ctx", "Locals", Get{Key: Arg(0)}, Put{Key: Arg(0), Value: Arg(1)}),
+				on("Ctx", "Locals", Get{Key: Arg(0)}, Put{Key: Arg(0), Value: Arg(1), Aside: true}),
 				on("Ctx", "Get Params Query FormValue", Get{Key: Arg(0)}),
 				typed("Ctx", Served{}),
 			),
