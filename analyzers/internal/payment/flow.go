@@ -24,6 +24,9 @@ type Flow struct {
 	Route   []finding.Step // from the trigger's function to the call, which is last
 	Scopes  []Scope        // outermost first
 	Key     Key
+	// Lookups holds, for each column in the key that its row is looked up by, its
+	// names and then those of the value that this way asks for.
+	Lookups []Source
 
 	// Ways counts the chains of calls from the trigger to the call that this flow
 	// stands for, a cycle taken once. Zero means one. Forks holds the calls on

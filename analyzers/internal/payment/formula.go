@@ -1,6 +1,9 @@
 package payment
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Pattern is one text that a key may be, in a form that can be compared with that
 // of another revision.
@@ -12,6 +15,13 @@ type Pattern struct {
 	// Loose says that it is joined in an order that the code does not show, as in a
 	// loop, so that only its sources can be compared.
 	Loose bool
+}
+
+// Within reports whether p is what is left of q when some of q's values are empty,
+// as the getter of a nil message makes them.
+func (p Pattern) Within(q Pattern) bool {
+	bare := func(p Pattern) string { return strings.ReplaceAll(p.Skeleton, "{}", "") }
+	return len(p.Holes) < len(q.Holes) && bare(p) == bare(q)
 }
 
 // A Source lists the names that one value is known by: its own, its place in its

@@ -1,7 +1,8 @@
 package flow
 
 import (
-	"cmp"
+	"fmt"
+	"hash/fnv"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
@@ -34,16 +35,47 @@ func (p *Path) join(j *junction) {
 	p.junction = j
 }
 
-// Ways returns how many chains of calls from the trigger p stands for, leaving out
-// those that go round a cycle, and the calls on them, nearest to the trigger first.
-func (p *Path) Ways() (ways int, calls []ir.Instr) {
+// Ways are the chains of calls from its trigger that a path stands for, less those
+// that go round a cycle.
+type Ways struct {
+	Count int
+	Calls []ir.Instr // those on them, nearest to the trigger first
+	Print uint64     // the same for two paths whose chains differ only within plumbing
+}
+
+// Ways returns p's.
+func (p *Path) Ways() Ways {
 	c := census{arcs: p.arcs(), ways: map[*reach.Node]int{}}
-	ways = max(c.count(p.start()), 1)
-	slices.SortStableFunc(c.calls, func(a, b *reach.Arc) int { return cmp.Compare(a.From.Frame.Depth, b.From.Frame.Depth) })
+	ways := Ways{Count: max(c.count(p.start()), 1)}
+	slices.SortStableFunc(c.calls, func(a, b *reach.Arc) int { return a.From.Frame.Depth - b.From.Frame.Depth })
+	marks := map[string]bool{fmt.Sprint(p.Trigger.At.Position()): true}
 	for _, arc := range c.calls {
-		calls = append(calls, arc.Edge.Site)
+		e := arc.Edge
+		if ways.Calls = append(ways.Calls, e.Site); relays(e) {
+			marks[string(e.Site.Func.Symbol+" "+Unwrapped(e.Func).Symbol)] = true
+		} else if !e.Site.Func.Synthetic {
+			marks[fmt.Sprint(e.Site.Position())] = true
+		}
 	}
-	return ways, calls
+	for mark := range marks {
+		hash := fnv.New64a()
+		hash.Write([]byte(mark))
+		ways.Print += hash.Sum64() // in any order
+	}
+	return ways
+}
+
+// Unwrapped returns the method that fn is a value of, or else fn. Each place that
+// writes s.Method has a function of its own.
+func Unwrapped(fn *ir.Func) *ir.Func {
+	if fn.Synthetic && fn.Route == nil {
+		for call := range fn.Each(digest.Call) {
+			if method := fn.Program.Func(call.Symbol()); method != nil && method.Name() == fn.Name() {
+				return method
+			}
+		}
+	}
+	return fn
 }
 
 // start returns the node that ways are counted from. For a route it is the handler's,
@@ -96,7 +128,8 @@ func (c *census) count(n *reach.Node) int {
 		}
 		c.calls = append(c.calls, arc)
 		more := c.count(arc.To)
-		if target := arc.Edge.Func; relays(arc.Edge) {
+		if relays(arc.Edge) {
+			target := Unwrapped(arc.Edge.Func)
 			more, relayed[target] = max(more-relayed[target], 0), max(more, relayed[target])
 		}
 		ways = min(ways+more, maxWays)

@@ -29,6 +29,10 @@ func claimed(db *sql.DB) {
 		"each flow has its own": {
 			`func Run(db *sql.DB) { a(); b(); claimed(db) }; func a() { pay() }; func b() { pay() }`, []int{1, 2},
 		},
+		"one method under two names": {`
+			type S struct{}
+			func (*S) pay() error { return pay() }
+			func Run(s *S, kind string) { map[string]func() error{"a": s.pay, "b": s.pay}[kind]() }`, []int{1}},
 		"a branch in plumbing": {`
 			func Run(quiet bool) { traced(quiet, pay) }
 			func traced(quiet bool, work func() error) error {

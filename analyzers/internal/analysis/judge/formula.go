@@ -21,12 +21,21 @@ type sketcher struct{ values *value.Tracer }
 func (r *request) sketchKey() {
 	s := sketcher{r.values}
 	var texts, formulas []string
-	for _, text := range withoutStrays(r.texts) {
+	var patterns []payment.Pattern
+	for _, text := range s.withoutStrays(r.texts) {
 		pattern := s.pattern(text)
-		r.sketch.Patterns = append(r.sketch.Patterns, pattern)
+		patterns = append(patterns, pattern)
 		texts = append(texts, text.Render(func(gap value.Piece) string { return "{" + s.label(gap) + "}" }))
 		formulas = append(formulas, spellPattern(pattern))
 	}
+	r.sketch.Patterns = patterns
+	var shown []string
+	for i, text := range texts {
+		if !slices.ContainsFunc(patterns, patterns[i].Within) {
+			shown = append(shown, text)
+		}
+	}
+	texts = shown
 	slices.Sort(texts)
 	slices.Sort(formulas)
 	r.sketch.Text = strings.Join(slices.Compact(texts), " or ")
@@ -48,7 +57,7 @@ func (r *request) sketchKey() {
 // constants returns the skeletons of some texts, sorted.
 func (s sketcher) constants(texts []value.Text, depth int) []string {
 	var all []string
-	for _, text := range withoutStrays(texts) {
+	for _, text := range s.withoutStrays(texts) {
 		all = append(all, s.skeleton(text, depth))
 	}
 	slices.Sort(all)
@@ -63,7 +72,7 @@ func (s sketcher) affixes(texts []value.Text) []string {
 // withoutStrays leaves out the texts that are there only because the search cannot
 // rule them out: a library may have filled the struct that a value is kept in, and
 // a request may have come with the header that a middleware sets.
-func withoutStrays(texts []value.Text) []value.Text {
+func (s sketcher) withoutStrays(texts []value.Text) []value.Text {
 	stray := func(gap value.Piece) bool {
 		o := gap.Hole
 		if o == nil || o.Part == nil || o.Column != nil {
@@ -71,7 +80,13 @@ func withoutStrays(texts []value.Text) []value.Text {
 		}
 		return o.Part.Last().Kind != ir.ByField || o.Kind == value.Outside && o.Instr.Library() != nil
 	}
-	kept := slices.DeleteFunc(slices.Clone(texts), func(text value.Text) bool { return slices.ContainsFunc(text, stray) })
+	preset := func(gap value.Piece) bool { return gap.Hole != nil && s.isOwnEntry(*gap.Hole) }
+	return without(without(texts, stray), preset)
+}
+
+// without leaves out the texts that have an unwanted piece, unless all of them do.
+func without(texts []value.Text, unwanted func(value.Piece) bool) []value.Text {
+	kept := slices.DeleteFunc(slices.Clone(texts), func(t value.Text) bool { return slices.ContainsFunc(t, unwanted) })
 	if len(kept) == 0 {
 		return texts
 	}

@@ -2,8 +2,6 @@ package judge
 
 import (
 	"cmp"
-	"fmt"
-	"hash/fnv"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/flow"
@@ -21,7 +19,8 @@ const maxForks = 64
 // describeRoute fills in the trigger, the steps from it to the call, and the scopes on the way.
 func (j *verdict) describeRoute() {
 	t := j.path.Trigger
-	j.out.Trigger = payment.Trigger{Site: t.At.Site(), Kind: t.Kind, Name: t.Name(), Address: t.Where(), Func: string(t.Func.Symbol)}
+	handler := string(flow.Unwrapped(t.Func).Symbol)
+	j.out.Trigger = payment.Trigger{Site: t.At.Site(), Kind: t.Kind, Name: t.Name(), Address: t.Where(), Func: handler}
 	j.out.Route = j.route(t.Frame, nil)
 	for i, s := range j.path.Scopes {
 		at, out := j.place(s), &j.out.Scopes[i]
@@ -37,16 +36,13 @@ func (j *verdict) describeRoute() {
 		j.noteCall(h.Arc)
 	}
 
-	var calls []ir.Instr
-	j.out.Ways, calls = j.path.Ways()
-	for _, site := range calls {
-		at := site.Position()
-		hash := fnv.New64a()
-		fmt.Fprint(hash, at.File, at.Line, at.Column)
-		j.out.Chains += hash.Sum64() // in any order
+	j.out.Lookups = j.lookups()
+	ways := j.path.Ways()
+	j.out.Ways, j.out.Chains = ways.Count, ways.Print
+	for _, site := range ways.Calls {
 		onRoute := slices.ContainsFunc(j.hops, func(h *flow.Hop) bool { return h.Arc.Edge.Site == site })
 		if !onRoute && len(j.out.Forks) < maxForks {
-			j.out.Forks = append(j.out.Forks, at)
+			j.out.Forks = append(j.out.Forks, site.Position())
 		}
 	}
 }
@@ -172,6 +168,8 @@ func (j *verdict) ingredientRoute(o value.Origin, kind payment.IngredientKind) [
 			note = "written to a row, and read back"
 		case s.Kind == value.Returned && s.Edge.Kind != ir.Capture:
 			note = "comes back from " + s.Edge.Func.Name()
+		case s.Kind == value.Entered && s.Edge.Func.Chained:
+			note = "passed on with the request"
 		case s.Kind == value.Entered && s.Param >= 0:
 			note = "passed to " + s.Edge.Func.Name() + " as " + s.Part.Spell(s.Edge.Func.Instr(digest.Ref(s.Param)).Text())
 		}

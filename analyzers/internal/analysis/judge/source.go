@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"reflect"
@@ -95,23 +96,40 @@ func (s sketcher) source(o value.Origin) payment.Source {
 		return payment.Source{"counter"}
 	case o.Part != nil && last.Kind == ir.ByField:
 		return s.fieldSource(o)
+	case o.Part != nil && (last.Kind == ir.ByPosition || last.Kind == ir.ByColumn): // of rows whose query is out of sight
+		return payment.Source{cmp.Or(plainName(last.Name), fmt.Sprint("column ", last.Index))}
 	case o.Instr.Op == digest.Param:
-		return payment.Source{plainName(o.Instr.Text()), fmt.Sprint("parameter ", o.Instr.Index)}
+		return parameterSource(o.Instr)
+	case givenAs(o).Valid():
+		return parameterSource(givenAs(o))
 	case o.Instr.Library() == nil || s.values.Program.Owns(o.Instr.Symbol()):
 		return payment.Source{"input"}
 	}
 	return payment.Source{o.Name(), plainName(strings.TrimPrefix(o.Instr.Symbol().Name(), "Get"))}
 }
 
+func parameterSource(param ir.Instr) payment.Source {
+	return payment.Source{plainName(param.Text()), fmt.Sprint("parameter ", param.Index)}
+}
+
+// givenAs returns the parameter in which a library gives o to a function that it runs, or none:
+//
+//	w.RegisterWorkflow(func(ctx workflow.Context, orderID string) error { ... })
+func givenAs(o value.Origin) ir.Instr {
+	for _, step := range o.Trail.Steps() {
+		if step.Kind == value.Entered && step.Param >= 0 && step.Edge.Kind == ir.Callback && step.Edge.Site == o.Instr {
+			return step.Edge.Func.Instr(digest.Ref(step.Param))
+		}
+	}
+	return ir.Instr{}
+}
+
 // entrySource names a header or its like. One that the program itself sets, as a
 // middleware does for its handlers, has the names of the headers that it is set from too.
 func (s sketcher) entrySource(entry string) payment.Source {
 	names := payment.Source{plainName(entry), payment.EntryName(entry)}
-	for _, e := range s.values.Program.External(ir.Is[catalog.Put]) {
+	for _, e := range s.puts(entry) {
 		role, _ := ir.Role[catalog.Put](e)
-		if key := e.Operand(role.Key); !key.Valid() || key.Unboxed().Op != digest.Const || key.Unboxed().Text() != entry {
-			continue
-		}
 		for _, o := range s.values.Trace(s.values.AnyCall(e.Site.Func), e.Operand(role.Value), nil, e.Site, value.ByName) {
 			if from := entryOf(o); from != "" {
 				names = append(names, plainName(from))
@@ -119,6 +137,28 @@ func (s sketcher) entrySource(entry string) payment.Source {
 		}
 	}
 	return names
+}
+
+// puts returns the calls by which the program sets an entry.
+func (s sketcher) puts(entry string) []*ir.Edge {
+	return slices.DeleteFunc(s.values.Program.External(ir.Is[catalog.Put]), func(e *ir.Edge) bool {
+		role, _ := ir.Role[catalog.Put](e)
+		key := e.Operand(role.Key)
+		return !key.Valid() || key.Unboxed().Op != digest.Const || key.Unboxed().Text() != entry
+	})
+}
+
+// isOwnEntry reports whether o is an entry as a request came with it, of a name that the
+// program sets itself on the same kind of thing, as with c.Set("user") and c.Get("user").
+func (s sketcher) isOwnEntry(o value.Origin) bool {
+	get := o.Instr.Library()
+	if get == nil || o.Kind != value.Outside || entryOf(o) == "" {
+		return false
+	}
+	return slices.ContainsFunc(s.puts(entryOf(o)), func(put *ir.Edge) bool {
+		role, _ := ir.Role[catalog.Put](put)
+		return role.Aside && put.Symbol.Owner() == get.Symbol.Owner()
+	})
 }
 
 func (s sketcher) columnSource(o value.Origin) payment.Source {
@@ -142,6 +182,10 @@ func (s sketcher) fieldSource(o value.Origin) payment.Source {
 	}
 	record := s.values.Program.Record(field.Owner)
 	if record == nil {
+		// All of Stripe's objects have an ID, and an event's is not that of the invoice in it.
+		if catalog.IsStripe(field.Owner.Package()) {
+			return names
+		}
 		return append(names, plainName(field.Name))
 	}
 	for _, f := range record.Fields {

@@ -36,10 +36,11 @@ func (m Match) KeyChange() KeyChange {
 	}
 	before, now := patternsOf(m.Old), patternsOf(m.New)
 	gained := unmatched(now, before)
+	isAnother := func(p payment.Pattern) bool { return hasConstants(p) && !slices.ContainsFunc(before, p.Within) }
 	switch {
 	case len(gained) > 0 && len(unmatched(before, now)) > 0:
 		return ReplacedKey
-	case slices.ContainsFunc(gained, hasConstants):
+	case slices.ContainsFunc(gained, isAnother):
 		return ExtraKey
 	}
 	return SameKey
@@ -100,8 +101,9 @@ func sameSources(a, b []payment.Source) bool {
 // routeParameter matches "{id}", "{id:[0-9]+}" and ":id".
 var routeParameter = regexp.MustCompile(`/[{:](\w+)`)
 
-// patternsOf returns the patterns of a flow's key. A parameter of its route is also
-// known by its place there, since clients never see its name.
+// patternsOf returns the patterns of a flow's key. A column is also known by the value
+// that it is looked up by, and a parameter of the route by its place there, since
+// clients never see its name.
 func patternsOf(flow *payment.Flow) []payment.Pattern {
 	parameters := routeParameter.FindAllStringSubmatch(flow.Trigger.Address, -1)
 	patterns := slices.Clone(flow.Key.Patterns)
@@ -110,6 +112,12 @@ func patternsOf(flow *payment.Flow) []payment.Pattern {
 		for _, hole := range p.Holes {
 			hole = slices.Clone(hole)
 			for j, source := range hole {
+				for _, names := range flow.Lookups {
+					if names[0] == source[0] {
+						source = slices.Concat(source, names)
+					}
+				}
+				hole[j] = source
 				place := slices.IndexFunc(parameters, func(m []string) bool { return slices.Contains(source, payment.EntryName(m[1])) })
 				if place >= 0 {
 					hole[j] = append(slices.Clip(source), "route parameter "+strconv.Itoa(place))

@@ -153,6 +153,73 @@ func Pay(row *sql.Row) {
 	}
 }
 
+func TestColumnIsTheValueThatItIsLookedUpBy(t *testing.T) {
+	const old = `
+type Server struct{ db *sql.DB }
+
+type Order struct{ Number, Buyer string }
+
+func (s *Server) Mount(mux *http.ServeMux) { mux.HandleFunc("POST /pay/{ref}", s.pay) }
+
+func (s *Server) load(ref string) (o Order) {
+	s.db.QueryRow("SELECT number, buyer FROM orders WHERE number = $1", ref).Scan(&o.Number, &o.Buyer)
+	return o
+}
+
+func (s *Server) pay(w http.ResponseWriter, r *http.Request) { s.collect(r.PathValue("ref")) }
+
+func (s *Server) collect(ref string) {
+	o := s.load(ref)
+	params := &stripe.ChargeParams{Customer: &o.Buyer}
+	params.SetIdempotencyKey("order/" + o.Number)
+	charge.New(params)
+}`
+	asked := strings.Replace(old, "+ o.Number", "+ ref", 1)
+	if there, back := keyChange(t, old, asked), keyChange(t, asked, old); there != compare.SameKey || back != there {
+		t.Errorf("the value asked for: got %d, and back %d", there, back)
+	}
+	if got := keyChange(t, asked, strings.Replace(old, "+ o.Number", "+ o.Buyer", 1)); got != compare.ReplacedKey {
+		t.Errorf("another column: got %d", got)
+	}
+}
+
+func TestStripeObjectsHaveTheirOwnIDs(t *testing.T) {
+	const old = `
+func Pay(c *stripe.Charge, in *stripe.Invoice) {
+	params := &stripe.ChargeParams{}
+	params.SetIdempotencyKey("fee/" + c.ID)
+	charge.New(params)
+}`
+	if got := keyChange(t, old, strings.Replace(old, "c.ID", "in.ID", 1)); got != compare.ReplacedKey {
+		t.Errorf("got %d", got)
+	}
+}
+
+func TestGetterIsItsField(t *testing.T) {
+	const old = `
+type Request struct{ Ticket string }
+
+func (r *Request) GetTicket() string {
+	if r != nil {
+		return r.Ticket
+	}
+	return ""
+}
+
+func Pay(r *Request) {
+	params := &stripe.ChargeParams{}
+	params.SetIdempotencyKey("ticket/" + r.Ticket)
+	charge.New(params)
+}`
+	current := strings.Replace(old, "+ r.Ticket", "+ r.GetTicket()", 1)
+	if got := keyChange(t, old, current); got != compare.SameKey {
+		t.Errorf("got %d", got)
+	}
+	if text := flowtest.Only(t, current).Key.Text; strings.Contains(text, " or ") {
+		t.Errorf("the key reads %q", text)
+	}
+}
+
 func TestRenamedRouteParameter(t *testing.T) {
 	const old = `
 func Mount(mux *http.ServeMux) { mux.HandleFunc("POST /shops/{shop}/orders/{id}", pay) }

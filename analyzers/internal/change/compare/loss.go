@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"math/bits"
+	"path/filepath"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
@@ -147,9 +148,12 @@ func missing(from, in []payment.Defence) []payment.Defence {
 	return gone
 }
 
-// sameDefence goes by kind and table, which no renaming of Go code changes.
+// sameDefence goes by kind and table, which no renaming of Go code changes. A table
+// that is renamed keeps the line of the migration that made its index.
 func sameDefence(a, b payment.Defence) bool {
-	return a.Kind == b.Kind && a.On == b.On && a.Table == b.Table
+	sameIndex := a.Index.File != "" && a.Index.Line == b.Index.Line &&
+		filepath.Base(a.Index.File) == filepath.Base(b.Index.File)
+	return a.Kind == b.Kind && a.On == b.On && (a.Table == b.Table || sameIndex)
 }
 
 func mayBeSameDefence(a, b payment.Defence) bool {

@@ -56,13 +56,13 @@ type Doubt struct {
 // any to each question.
 func Worst(flows []*payment.Flow) []*payment.Flow {
 	type pair struct {
-		trigger, call finding.Position
-		name, stripe  string
+		call                  finding.Position
+		handler, name, stripe string
 	}
 	index := map[pair]int{}
 	var all []*payment.Flow
 	for _, f := range flows {
-		p := pair{f.Trigger.Position, f.Call.Position, f.Trigger.Name, f.Call.Name}
+		p := pair{f.Call.Position, f.Trigger.Func, f.Trigger.Name, f.Call.Name}
 		i, ok := index[p]
 		if !ok {
 			index[p], all = len(all), append(all, f)
