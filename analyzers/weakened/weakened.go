@@ -6,6 +6,7 @@ package weakened
 import (
 	"cmp"
 	_ "embed"
+	"path/filepath"
 	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/change/compare"
@@ -40,7 +41,7 @@ func weaker(c *compare.Comparison, m compare.Match, loss *compare.Loss) compare.
 		Position: loss.At,
 		Message:  message(flow.Trigger.Name, loss),
 		Details:  []finding.Detail{{Label: "trigger", Text: flow.Trigger.Name, Position: flow.Trigger.Position}},
-		Advice:   "restore what held, or accept the risk with an ignore directive that gives the reason",
+		Advice:   "restore what held, or accept it: " + directiveFor(loss.At),
 		Trace:    flow.Route,
 	}
 	if loss.Unknown || flow.Call.Caveat != "" {
@@ -51,7 +52,7 @@ func weaker(c *compare.Comparison, m compare.Match, loss *compare.Loss) compare.
 	}
 	for _, d := range loss.Defences {
 		text := cmp.Or(d.Summary, d.Kind.String())
-		f.Details = append(f.Details, finding.Detail{Label: "had", Text: text, Position: c.Diff.Similar(d.Position)})
+		f.Details = append(f.Details, finding.Detail{Label: "had", Text: text, Position: c.Diff.Similar(d.Place())})
 	}
 	if len(loss.Defences) == 0 && loss.Before != "" {
 		f.Details = append(f.Details, finding.Detail{Label: "had", Text: loss.Before})
@@ -61,6 +62,14 @@ func weaker(c *compare.Comparison, m compare.Match, loss *compare.Loss) compare.
 	}
 	f.Details = append(f.Details, finding.Detail{Label: "risk", Text: risk(loss)})
 	return compare.Verdict{Finding: f, Flow: flow}
+}
+
+// directiveFor spells the comment that accepts a loss, in the language of its line.
+func directiveFor(at finding.Position) string {
+	if strings.EqualFold(filepath.Ext(at.File), ".sql") {
+		return "-- chargeonce:ignore weakened REASON"
+	}
+	return "//chargeonce:ignore weakened REASON"
 }
 
 // message leaves out first the reason's consequence, and then the trigger's name,

@@ -88,6 +88,29 @@ func TestManualShowsTheDemosOutput(t *testing.T) {
 	}
 }
 
+func TestManualShowsABlockedPullRequest(t *testing.T) {
+	t.Parallel()
+	s := emptyService(t)
+	s.dir = s.repo
+	if err := os.CopyFS(s.dir, os.DirFS(demo)); err != nil {
+		t.Fatal(err)
+	}
+	s.branch()
+	const page, insert = root + "/docs/pull-requests.md", "top_ups (id) VALUES ($1) ON CONFLICT "
+	s.run(0, "-write-baseline=known")
+	for line := range strings.Lines(blockAfter(t, page, "\n## A baseline\n", "text")) {
+		if !strings.Contains(s.read("known"), line) {
+			t.Errorf("the demo's baseline lacks %s", line)
+		}
+	}
+
+	s.replace("store/store.go", insert+"DO NOTHING", insert+"(id) DO UPDATE SET paid = false")
+	want := blockAfter(t, page, "\n## When a pull request is blocked\n", "text")
+	if got, _ := s.run(1, "-new-from-rev=main"); got != want {
+		t.Errorf("the manual shows\n%s\nbut the output is\n%s", want, got)
+	}
+}
+
 func TestManualsProblemMatcherFindsEachFinding(t *testing.T) {
 	t.Parallel()
 	var file struct {

@@ -35,7 +35,7 @@ const MaxMessage = 160 - len("warning:  (consumerclaim)")
 // flows that it stands for.
 const (
 	TriggerLabel = "trigger"
-	OthersLabel  = "also on"
+	OthersLabel  = "also"
 )
 
 // A Detail is one labelled fact behind a finding.

@@ -48,10 +48,13 @@ func Callee(flow *payment.Flow, from finding.Position) string {
 // trigger's address, and once without. With no scope, it is that of any second run.
 func Harm(flow *payment.Flow, scope *payment.Scope) (full, brief string) {
 	verb := " pays"
-	if Severity(flow, true) != finding.Error {
+	if Severity(flow, true) != finding.Error || len(flow.Scopes) == 0 { // nothing is seen to run it again
 		verb = " may pay"
 	}
 	if scope != nil && scope.Kind == payment.Schedule {
+		if flow.Race.Holds || flow.Lock != nil && !flow.Lock.Pooled { // the replicas are kept apart
+			return "a later run" + verb + " again", "a later run" + verb + " again"
+		}
 		return "each replica" + verb, "each replica" + verb
 	}
 	full, brief = repeat(flow, scope)
