@@ -12,6 +12,6 @@ import (
 
 func Handle(_ context.Context, t *asynq.Task) error {
 	id := string(t.Payload())
-	_, err := subscription.New(&stripe.SubscriptionParams{Customer: &id, PaymentBehavior: stripe.String("allow_incomplete")})
+	_, err := subscription.New(&stripe.SubscriptionParams{Customer: &id, PaymentBehavior: stripe.String("allow_incomplete")}) // want error consumerclaim; error missingkey
 	return err
 }

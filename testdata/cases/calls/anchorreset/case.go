@@ -12,6 +12,6 @@ import (
 
 func Handle(_ context.Context, t *asynq.Task) error {
 	id := string(t.Payload())
-	_, err := subscription.Update(id, &stripe.SubscriptionParams{BillingCycleAnchorNow: stripe.Bool(true)})
+	_, err := subscription.Update(id, &stripe.SubscriptionParams{BillingCycleAnchorNow: stripe.Bool(true)}) // want error consumerclaim; error missingkey
 	return err
 }

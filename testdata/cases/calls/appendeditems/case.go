@@ -17,6 +17,6 @@ func (h Handler) ProcessTask(ctx context.Context, t *asynq.Task) error {
 	for _, price := range strings.Fields(string(t.Payload())) {
 		params.AddInvoiceItems = append(params.AddInvoiceItems, &stripe82.SubscriptionUpdateAddInvoiceItemParams{Price: &price})
 	}
-	_, err := h.Stripe.V1Subscriptions.Update(ctx, t.Type(), params)
+	_, err := h.Stripe.V1Subscriptions.Update(ctx, t.Type(), params) // want error consumerclaim; error missingkey
 	return err
 }

@@ -12,7 +12,7 @@ import (
 type Invoicer struct{ Automatic bool }
 
 func (i Invoicer) Handle(d amqp.Delivery) error {
-	_, err := invoice.New(&stripe.InvoiceParams{
+	_, err := invoice.New(&stripe.InvoiceParams{ // want error consumerclaim; error missingkey
 		Customer:    stripe.String(string(d.Body)),
 		AutoAdvance: stripe.Bool(i.Automatic),
 	})

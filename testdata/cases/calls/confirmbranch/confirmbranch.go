@@ -30,6 +30,6 @@ func Handle(msg jetstream.Msg) error {
 		params.PaymentMethod = &o.Card
 		params.Confirm = new(true)
 	}
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want error consumerclaim; error missingkey
 	return err
 }

@@ -14,6 +14,6 @@ type Handler struct{ API *stripeclient.API }
 
 func (h Handler) ProcessTask(_ context.Context, t *asynq.Task) error {
 	confirm := true
-	_, err := h.API.PaymentIntents.New(&stripe.PaymentIntentParams{Customer: new(string(t.Payload())), Confirm: &confirm})
+	_, err := h.API.PaymentIntents.New(&stripe.PaymentIntentParams{Customer: new(string(t.Payload())), Confirm: &confirm}) // want error consumerclaim; error missingkey
 	return err
 }

@@ -24,7 +24,7 @@ func (i *Intents) Prepare(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &o); err != nil {
 		return err
 	}
-	_, err := i.api.PaymentIntents.New(&stripe.PaymentIntentParams{
+	_, err := i.api.PaymentIntents.New(&stripe.PaymentIntentParams{ // want no payment
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
@@ -33,7 +33,7 @@ func (i *Intents) Prepare(msg kafka.Message) error {
 }
 
 func (i *Intents) Approve(w http.ResponseWriter, r *http.Request) {
-	if _, err := i.api.PaymentIntents.Confirm(r.PathValue("intent"), nil); err != nil {
+	if _, err := i.api.PaymentIntents.Confirm(r.PathValue("intent"), nil); err != nil { // want no payment
 		http.Error(w, err.Error(), http.StatusBadGateway)
 	}
 }

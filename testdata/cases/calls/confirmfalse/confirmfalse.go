@@ -20,7 +20,7 @@ func Handle(msg jetstream.Msg) error {
 	if err := json.Unmarshal(msg.Data(), &o); err != nil {
 		return err
 	}
-	_, err := paymentintent.New(&stripe.PaymentIntentParams{
+	_, err := paymentintent.New(&stripe.PaymentIntentParams{ // want no payment
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -36,6 +36,6 @@ func createIntent(o Order, offSession bool) error {
 		params.OffSession = stripe.Bool(true)
 		params.Confirm = stripe.Bool(true)
 	}
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want warning missingkey; payment(no scope: no key)
 	return err
 }

@@ -20,7 +20,7 @@ func Handle(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &o); err != nil {
 		return err
 	}
-	return createIntent(o, true)
+	return createIntent(o, true) // want error consumerclaim
 }
 
 func Prepare(o Order) error { return createIntent(o, false) }
@@ -35,6 +35,6 @@ func createIntent(o Order, offSession bool) error {
 		params.OffSession = stripe.Bool(true)
 		params.Confirm = stripe.Bool(true)
 	}
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want error missingkey
 	return err
 }

@@ -15,7 +15,7 @@ type Order struct {
 }
 
 func Collect(o Order) error {
-	intent, err := paymentintent.New(&stripe.PaymentIntentParams{
+	intent, err := paymentintent.New(&stripe.PaymentIntentParams{ // want warning missingkey; payment(no scope: no key)
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

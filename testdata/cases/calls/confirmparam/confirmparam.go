@@ -20,11 +20,11 @@ func Handle(msg *sarama.ConsumerMessage) error {
 	if err := json.Unmarshal(msg.Value, &o); err != nil {
 		return err
 	}
-	return createIntent(o, true)
+	return createIntent(o, true) // want error consumerclaim
 }
 
 func createIntent(o Order, confirm bool) error {
-	_, err := paymentintent.New(&stripe.PaymentIntentParams{
+	_, err := paymentintent.New(&stripe.PaymentIntentParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

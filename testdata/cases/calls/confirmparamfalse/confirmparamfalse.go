@@ -27,7 +27,7 @@ func Handle(msg *sarama.ConsumerMessage) error {
 func PayNow(o Order) error { return createIntent(o, true) }
 
 func createIntent(o Order, confirm bool) error {
-	_, err := paymentintent.New(&stripe.PaymentIntentParams{
+	_, err := paymentintent.New(&stripe.PaymentIntentParams{ // want warning missingkey; payment(no scope: no key)
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -21,7 +21,7 @@ type Worker struct {
 }
 
 func (w *Worker) Work(_ context.Context, job *river.Job[Args]) error {
-	id, err := w.draft(job.Args.Customer)
+	id, err := w.draft(job.Args.Customer) // want error consumerclaim
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (w *Worker) Work(_ context.Context, job *river.Job[Args]) error {
 }
 
 func (w *Worker) draft(customerID string) (string, error) {
-	inv, err := w.api.Invoices.New(&stripe.InvoiceParams{Customer: &customerID})
+	inv, err := w.api.Invoices.New(&stripe.InvoiceParams{Customer: &customerID}) // want error missingkey
 	if err != nil {
 		return "", err
 	}

@@ -11,7 +11,7 @@ import (
 
 func Bill(customerID string) error {
 	return retry.Do(func() error {
-		inv, err := invoice.New(&stripe.InvoiceParams{Customer: &customerID})
+		inv, err := invoice.New(&stripe.InvoiceParams{Customer: &customerID}) // want error missingkey; error retryclaim
 		if err != nil {
 			return err
 		}

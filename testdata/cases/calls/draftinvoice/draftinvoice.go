@@ -9,7 +9,7 @@ import (
 )
 
 func Handle(d amqp.Delivery) error {
-	_, err := invoice.New(&stripe.InvoiceParams{
+	_, err := invoice.New(&stripe.InvoiceParams{ // want no payment
 		Customer:    stripe.String(string(d.Body)),
 		AutoAdvance: stripe.Bool(false),
 	})

@@ -12,6 +12,6 @@ import (
 
 func Handle(_ context.Context, t *asynq.Task) error {
 	id := string(t.Payload())
-	_, err := quote.New(&stripe.QuoteParams{Customer: &id})
+	_, err := quote.New(&stripe.QuoteParams{Customer: &id}) // want no payment
 	return err
 }

@@ -16,9 +16,9 @@ func Handle(rec *kgo.Record) error {
 	if err := json.Unmarshal(rec.Value, &sale); err != nil {
 		return err
 	}
-	if _, err := refund.New(&stripe.RefundParams{Charge: &sale.Charge}); err != nil {
+	if _, err := refund.New(&stripe.RefundParams{Charge: &sale.Charge}); err != nil { // want no payment
 		return err
 	}
-	_, err := transferreversal.New(&stripe.TransferReversalParams{ID: &sale.Transfer})
+	_, err := transferreversal.New(&stripe.TransferReversalParams{ID: &sale.Transfer}) // want no payment
 	return err
 }

@@ -20,7 +20,7 @@ type Biller struct {
 }
 
 func NewBiller(b stripe.Backend, secret string) *Biller {
-	return &Biller{create: charge.Client{B: b, Key: secret}.New}
+	return &Biller{create: charge.Client{B: b, Key: secret}.New} // want error missingkey
 }
 
 func (b *Biller) Handle(msg kafka.Message) error {
@@ -28,7 +28,7 @@ func (b *Biller) Handle(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &o); err != nil {
 		return err
 	}
-	_, err := b.create(&stripe.ChargeParams{
+	_, err := b.create(&stripe.ChargeParams{ // want error consumerclaim
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

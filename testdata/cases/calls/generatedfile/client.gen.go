@@ -11,6 +11,6 @@ import (
 func Subscribe(customerID string) error {
 	params := &stripe.SubscriptionParams{Customer: &customerID}
 	params.SetIdempotencyKey(uuid.NewString())
-	_, err := subscription.New(params)
+	_, err := subscription.New(params) // want payment(no scope: unstable key)
 	return err
 }

@@ -12,7 +12,7 @@ import (
 
 func Handle(_ context.Context, t *asynq.Task) error {
 	id := string(t.Payload())
-	_, err := subscriptionitem.New(&stripe.SubscriptionItemParams{
+	_, err := subscriptionitem.New(&stripe.SubscriptionItemParams{ // want error consumerclaim; error missingkey
 		Subscription: &id,
 		PriceData:    &stripe.SubscriptionItemPriceDataParams{UnitAmount: stripe.Int64(900)},
 	})

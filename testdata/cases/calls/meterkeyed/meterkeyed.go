@@ -15,7 +15,7 @@ func Handle(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &usage); err != nil {
 		return err
 	}
-	_, err := meterevent.New(&stripe.BillingMeterEventParams{
+	_, err := meterevent.New(&stripe.BillingMeterEventParams{ // want warning consumerclaim; payment(consumer: stable key)
 		EventName:  stripe.String("tokens"),
 		Identifier: &usage.ID,
 		Payload:    map[string]string{"stripe_customer_id": usage.Customer, "value": usage.Units},

@@ -7,6 +7,6 @@ import (
 )
 
 func Collect() error {
-	_, err := transfer.New(nil)
+	_, err := transfer.New(nil) // want warning missingkey; payment(no scope: no key)
 	return err
 }

@@ -22,6 +22,6 @@ func Handle(rec *kgo.Record) error {
 	if item.Cents > 0 {
 		params.Amount = &item.Cents
 	}
-	_, err := refund.New(params)
+	_, err := refund.New(params) // want error consumerclaim; error missingkey
 	return err
 }

@@ -11,9 +11,9 @@ import (
 )
 
 func Handle(_ context.Context, t *asynq.Task) error {
-	if _, err := invoice.New(&stripe.InvoiceParams{Customer: stripe.String(t.Type())}); err != nil {
+	if _, err := invoice.New(&stripe.InvoiceParams{Customer: stripe.String(t.Type())}); err != nil { // want no payment
 		return err
 	}
-	_, err := invoice.Pay(string(t.Payload()), nil)
+	_, err := invoice.Pay(string(t.Payload()), nil) // want no payment
 	return err
 }

@@ -19,7 +19,7 @@ const chargesPath = "/v1/charges"
 
 func Collect(b stripe.Backend, key string, o Order) error {
 	return retry.Do(func() error {
-		return b.Call(http.MethodPost, chargesPath, key, &stripe.ChargeParams{
+		return b.Call(http.MethodPost, chargesPath, key, &stripe.ChargeParams{ // want error missingkey; error retryclaim
 			Amount:   stripe.Int64(o.Cents),
 			Currency: stripe.String("usd"),
 			Customer: stripe.String(o.Customer),

@@ -13,7 +13,7 @@ import (
 func Handle(_ context.Context, t *asynq.Task) error {
 	backend, intent := stripe.GetBackend(stripe.APIBackend), &stripe.PaymentIntent{}
 	params := &stripe.PaymentIntentParams{Customer: stripe.String(string(t.Payload()))}
-	if err := backend.Call(http.MethodPost, "/v1/payment_intents", stripe.Key, params, intent); err != nil {
+	if err := backend.Call(http.MethodPost, "/v1/payment_intents", stripe.Key, params, intent); err != nil { // want error consumerclaim; error missingkey
 		return err
 	}
 	route := stripe.FormatURLPath("/v1/payment_intents/%s/confirm", intent.ID)

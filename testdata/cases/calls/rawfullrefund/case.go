@@ -11,6 +11,6 @@ import (
 )
 
 func Handle(_ context.Context, t *asynq.Task) error {
-	_, err := stripe82.RawRequest(http.MethodPost, "/v1/refunds", "charge="+string(t.Payload()), nil)
+	_, err := stripe82.RawRequest(http.MethodPost, "/v1/refunds", "charge="+string(t.Payload()), nil) // want no payment
 	return err
 }

@@ -12,9 +12,9 @@ import (
 
 func Prepare(b stripe.Backend, secret, email string) error {
 	return retry.Do(func() error {
-		if err := b.Call(http.MethodGet, "/v1/charges", secret, &stripe.Params{}, &stripe.ChargeList{}); err != nil {
+		if err := b.Call(http.MethodGet, "/v1/charges", secret, &stripe.Params{}, &stripe.ChargeList{}); err != nil { // want no payment
 			return err
 		}
-		return b.Call(http.MethodPost, "/v1/customers", secret, &stripe.CustomerParams{Email: &email}, &stripe.Customer{})
+		return b.Call(http.MethodPost, "/v1/customers", secret, &stripe.CustomerParams{Email: &email}, &stripe.Customer{}) // want no payment
 	})
 }

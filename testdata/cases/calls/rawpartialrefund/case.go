@@ -11,6 +11,6 @@ import (
 )
 
 func Handle(_ context.Context, t *asynq.Task) error {
-	_, err := stripe82.RawRequest(http.MethodPost, "/v1/refunds", "amount=500&charge="+string(t.Payload()), nil)
+	_, err := stripe82.RawRequest(http.MethodPost, "/v1/refunds", "amount=500&charge="+string(t.Payload()), nil) // want error consumerclaim; error missingkey
 	return err
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func Handle(event stripe.Event) error {
-	_, err := subscriptionschedule.New(&stripe.SubscriptionScheduleParams{
+	_, err := subscriptionschedule.New(&stripe.SubscriptionScheduleParams{ // want error consumerclaim; error missingkey
 		Customer: stripe.String(event.GetObjectValue("customer")),
 		Phases:   []*stripe.SubscriptionSchedulePhaseParams{{Iterations: stripe.Int64(12)}},
 	})

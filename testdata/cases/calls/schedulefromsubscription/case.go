@@ -8,6 +8,6 @@ import (
 )
 
 func Handle(event stripe.Event) error {
-	_, err := subscriptionschedule.New(&stripe.SubscriptionScheduleParams{FromSubscription: stripe.String(event.GetObjectValue("id"))})
+	_, err := subscriptionschedule.New(&stripe.SubscriptionScheduleParams{FromSubscription: stripe.String(event.GetObjectValue("id"))}) // want no payment
 	return err
 }

@@ -21,6 +21,6 @@ func (s *Service) Handle(msg jetstream.Msg) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.Payouts.New(&stripe.PayoutParams{Amount: &cents, Currency: stripe.String("usd")})
+	_, err = s.Payouts.New(&stripe.PayoutParams{Amount: &cents, Currency: stripe.String("usd")}) // want error consumerclaim; error missingkey
 	return err
 }

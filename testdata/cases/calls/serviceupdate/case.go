@@ -12,7 +12,7 @@ import (
 type Handler struct{ Stripe *stripe82.Client }
 
 func (h Handler) ProcessTask(ctx context.Context, t *asynq.Task) error {
-	_, err := h.Stripe.V1Subscriptions.Update(ctx, string(t.Payload()), &stripe82.SubscriptionUpdateParams{
+	_, err := h.Stripe.V1Subscriptions.Update(ctx, string(t.Payload()), &stripe82.SubscriptionUpdateParams{ // want no payment
 		BillingCycleAnchorNow: stripe82.Bool(false),
 		CancelAtPeriodEnd:     stripe82.Bool(true),
 	})

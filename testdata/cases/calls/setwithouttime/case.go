@@ -12,6 +12,6 @@ import (
 
 func Handle(_ context.Context, t *asynq.Task) error {
 	id := string(t.Payload())
-	_, err := usagerecord.New(&stripe.UsageRecordParams{SubscriptionItem: &id, Action: stripe.String("set")})
+	_, err := usagerecord.New(&stripe.UsageRecordParams{SubscriptionItem: &id, Action: stripe.String("set")}) // want warning consumerclaim; warning missingkey; payment(consumer: no key)
 	return err
 }

@@ -9,10 +9,10 @@ import (
 )
 
 func Handle(msg kafka.Message) error {
-	ch, err := charge.Get(string(msg.Key), &stripe.ChargeParams{})
+	ch, err := charge.Get(string(msg.Key), &stripe.ChargeParams{}) // want no payment
 	if err != nil {
 		return err
 	}
-	_, err = charge.Update(ch.ID, &stripe.ChargeParams{Description: stripe.String(string(msg.Value))})
+	_, err = charge.Update(ch.ID, &stripe.ChargeParams{Description: stripe.String(string(msg.Value))}) // want no payment
 	return err
 }

@@ -15,6 +15,6 @@ func Handle(_ context.Context, t *asynq.Task) error {
 	if t.Type() == "trial" {
 		params.PaymentBehavior = stripe.String("default_incomplete")
 	}
-	_, err := subscription.New(params)
+	_, err := subscription.New(params) // want error consumerclaim; error missingkey
 	return err
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func Handle(ctx context.Context, sc *stripe.Client, t *asynq.Task) error {
-	return sc.V2BillingMeterEventStreams.Create(ctx, &stripe.V2BillingMeterEventStreamCreateParams{
+	return sc.V2BillingMeterEventStreams.Create(ctx, &stripe.V2BillingMeterEventStreamCreateParams{ // want warning consumerclaim; payment(consumer: stable key)
 		Events: []*stripe.V2BillingMeterEventStreamCreateEventParams{{Identifier: stripe.String(string(t.Payload()))}},
 	})
 }

@@ -14,5 +14,5 @@ type Handler struct{ Stripe *stripe82.Client }
 func (h Handler) ProcessTask(ctx context.Context, t *asynq.Task) error {
 	params := &stripe82.V2BillingMeterEventStreamCreateParams{}
 	params.Events = append(params.Events, &stripe82.V2BillingMeterEventStreamCreateEventParams{EventName: stripe82.String(t.Type())})
-	return h.Stripe.V2BillingMeterEventStreams.Create(ctx, params)
+	return h.Stripe.V2BillingMeterEventStreams.Create(ctx, params) // want error consumerclaim; error missingkey
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func Handle(ctx context.Context, sc *stripe.Client, t *asynq.Task) error {
-	return sc.V2BillingMeterEventStreams.Create(ctx, &stripe.V2BillingMeterEventStreamCreateParams{
-		Events: []*stripe.V2BillingMeterEventStreamCreateEventParams{{Identifier: stripe.String(t.Type() + uuid.NewString())}},
+	return sc.V2BillingMeterEventStreams.Create(ctx, &stripe.V2BillingMeterEventStreamCreateParams{ // want error consumerclaim
+		Events: []*stripe.V2BillingMeterEventStreamCreateEventParams{{Identifier: stripe.String(t.Type() + uuid.NewString())}}, // want error stablekey
 	})
 }

@@ -11,6 +11,6 @@ import (
 )
 
 func Handle(_ context.Context, t *asynq.Task) error {
-	_, err := paymentintent.New(&stripe.PaymentIntentParams{Customer: new(string(t.Payload())), Confirm: new(false)})
+	_, err := paymentintent.New(&stripe.PaymentIntentParams{Customer: new(string(t.Payload())), Confirm: new(false)}) // want no payment
 	return err
 }

@@ -20,6 +20,6 @@ func Prepare(o Order) (*stripe.PaymentIntent, error) {
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
 	}
-	params.SetIdempotencyKey(rand.Text())
+	params.SetIdempotencyKey(rand.Text()) // want warning stablekey
 	return paymentintent.New(params)
 }

@@ -18,7 +18,7 @@ func Handle(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &usage); err != nil {
 		return err
 	}
-	_, err := usagerecord.New(&stripe.UsageRecordParams{
+	_, err := usagerecord.New(&stripe.UsageRecordParams{ // want no payment
 		SubscriptionItem: &usage.Item,
 		Quantity:         &usage.Units,
 		Timestamp:        &usage.At,

@@ -19,7 +19,7 @@ func Handle(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &usage); err != nil {
 		return err
 	}
-	_, err := usagerecord.New(&stripe.UsageRecordParams{
+	_, err := usagerecord.New(&stripe.UsageRecordParams{ // want warning consumerclaim; warning missingkey; payment(consumer: no key)
 		SubscriptionItem: &usage.Item,
 		Quantity:         &usage.Units,
 		Action:           stripe.String("set"),

@@ -20,7 +20,7 @@ func Run(db *sql.DB, worker string, deliveries <-chan amqp.Delivery) error {
 	}
 	for d := range deliveries {
 		for range 3 {
-			if pay(d.UserId, "order-"+string(d.Body)) == nil {
+			if pay(d.UserId, "order-"+string(d.Body)) == nil { // want warning consumerclaim; warning retryclaim
 				break
 			}
 		}
@@ -33,6 +33,6 @@ func pay(customer, key string) error {
 	if key != "" {
 		params.SetIdempotencyKey(key)
 	}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer, retry: stable key, assumed claim)
 	return err
 }

@@ -53,6 +53,6 @@ func pay(o Order) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(consumer: stable key, claim)
 	return err
 }

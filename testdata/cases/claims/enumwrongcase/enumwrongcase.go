@@ -46,7 +46,7 @@ func Handle(ctx context.Context, pool *pgxpool.Pool, msg kafka.Message) error {
 	if begin(ctx, pool, o.ID) == Unknown {
 		return errors.New("inbox unavailable")
 	}
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func pay(o Order) error {
@@ -56,6 +56,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -28,11 +28,11 @@ func Handle(ctx context.Context, rdb *redis.Client, msg kafka.Message) error {
 	if won, err := rdb.SetNX(ctx, "inbox:"+o.ID, 1, window).Result(); err != nil || !won {
 		return err
 	}
-	return pay(o)
+	return pay(o) // want error consumerclaim
 }
 
 func pay(o Order) error {
-	_, err := paymentintent.New(&stripe.PaymentIntentParams{
+	_, err := paymentintent.New(&stripe.PaymentIntentParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

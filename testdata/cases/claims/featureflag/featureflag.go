@@ -32,7 +32,7 @@ func (h *Handler) Handle(ctx context.Context, msg kafka.Message) error {
 			return err
 		}
 	}
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func claim(ctx context.Context, db *sql.DB, id string) (bool, error) {
@@ -51,6 +51,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(consumer: stable key)
 	return err
 }

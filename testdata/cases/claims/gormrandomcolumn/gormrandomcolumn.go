@@ -32,12 +32,12 @@ func Handle(ctx context.Context, db *gorm.DB, msg kafka.Message) error {
 	if result.Error != nil || result.RowsAffected == 0 {
 		return result.Error
 	}
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func pay(o Order) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(o.Cents), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

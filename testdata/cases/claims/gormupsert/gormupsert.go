@@ -26,7 +26,7 @@ func Handle(db *gorm.DB, msg kafka.Message) error {
 	if res.Error != nil || res.RowsAffected == 0 {
 		return res.Error
 	}
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func pay(o Order) error {
@@ -36,6 +36,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -24,7 +24,7 @@ func Handle(ctx context.Context, kv jetstream.KeyValue, msg jetstream.Msg) error
 	if _, err := kv.Put(ctx, "order."+o.ID, []byte("charging")); err != nil {
 		return err
 	}
-	if err := pay(o); err != nil {
+	if err := pay(o); err != nil { // want warning consumerclaim
 		return err
 	}
 	return msg.Ack()
@@ -37,6 +37,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -30,7 +30,7 @@ func Handle(ctx context.Context, rdb *redis.Client, msg kafka.Message) error {
 }
 
 func pay(o Order) error {
-	_, err := invoiceitem.New(&stripe.InvoiceItemParams{
+	_, err := invoiceitem.New(&stripe.InvoiceItemParams{ // want warning missingkey; payment(consumer: no key, claim)
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

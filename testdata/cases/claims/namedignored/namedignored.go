@@ -28,7 +28,7 @@ func Handle(ctx context.Context, ledger Ledger, msg kafka.Message) error {
 	if _, err := ledger.InsertIfAbsent(ctx, o); err != nil {
 		return err
 	}
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func pay(o Order) error {
@@ -38,6 +38,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(consumer: stable key)
 	return err
 }

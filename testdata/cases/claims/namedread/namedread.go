@@ -28,7 +28,7 @@ func Handle(ledger Ledger, msg kafka.Message) error {
 	if ledger.AlreadyCharged(o) {
 		return nil
 	}
-	if err := pay(o); err != nil {
+	if err := pay(o); err != nil { // want warning consumerclaim
 		return err
 	}
 	return ledger.MarkCharged(o)
@@ -41,6 +41,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -30,7 +30,7 @@ func Handle(ctx context.Context, db *sql.DB, msg kafka.Message) error {
 	if !won {
 		slog.Warn("duplicate order", "id", o.ID)
 	}
-	return pay(o)
+	return pay(o) // want error consumerclaim
 }
 
 func claim(ctx context.Context, db *sql.DB, id string) (bool, error) {
@@ -43,7 +43,7 @@ func claim(ctx context.Context, db *sql.DB, id string) (bool, error) {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

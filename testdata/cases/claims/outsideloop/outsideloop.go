@@ -30,7 +30,7 @@ func Run(ctx context.Context, db *sql.DB, r *kafka.Reader, campaign string) erro
 		if err := json.Unmarshal(msg.Value, &o); err != nil {
 			return err
 		}
-		if err := pay(o); err != nil {
+		if err := pay(o); err != nil { // want warning consumerclaim
 			return err
 		}
 		if err := r.CommitMessages(ctx, msg); err != nil {
@@ -56,6 +56,6 @@ func pay(o Order) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(consumer: stable key, assumed claim)
 	return err
 }

@@ -26,7 +26,7 @@ func Handle(ctx context.Context, db *sql.DB, msg kafka.Message) error {
 	if won, err := claim(ctx, db, xid.New().String()); err != nil || !won {
 		return err
 	}
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func claim(ctx context.Context, db *sql.DB, id string) (bool, error) {
@@ -46,6 +46,6 @@ func pay(o Order) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -30,7 +30,7 @@ func Handle(ctx context.Context, pool *pgxpool.Pool, msg kafka.Message) error {
 	if err != nil || tag.RowsAffected() == 0 {
 		return err
 	}
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func pay(o Order) error {
@@ -40,6 +40,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -27,7 +27,7 @@ func Handle(ctx context.Context, db *sql.DB, msg kafka.Message) error {
 	if won, err := claim(ctx, db, o.ID); err != nil || !won {
 		return err
 	}
-	if err := pay(o); err != nil {
+	if err := pay(o); err != nil { // want error consumerclaim
 		_, undo := db.ExecContext(ctx, `DELETE FROM claims WHERE id = $1`, o.ID)
 		return errors.Join(err, undo)
 	}
@@ -44,7 +44,7 @@ func claim(ctx context.Context, db *sql.DB, id string) (bool, error) {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -32,7 +32,7 @@ func Handle(ctx context.Context, rdb *redis.Client, msg kafka.Message) (err erro
 			rdb.Del(ctx, "inbox:"+o.ID)
 		}
 	}()
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func pay(o Order) error {
@@ -42,6 +42,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key, lease)
 	return err
 }

@@ -34,7 +34,7 @@ func HandleDeadLetter(d amqp.Delivery) error {
 	if err := json.Unmarshal(d.Body, &o); err != nil {
 		return err
 	}
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func claim(ctx context.Context, db *sql.DB, id string) (bool, error) {
@@ -53,6 +53,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key); payment(consumer: stable key, assumed claim)
 	return err
 }

@@ -28,7 +28,7 @@ func Handle(ctx context.Context, rdb *redis.Client, msg kafka.Message) error {
 		return errors.New("busy")
 	}
 	defer rdb.Del(ctx, name)
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func pay(o Order) error {
@@ -39,6 +39,6 @@ func pay(o Order) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(consumer: stable key, lock)
 	return err
 }

@@ -25,7 +25,7 @@ func Handle(ctx context.Context, rdb *redis.Client, msg kafka.Message) error {
 	if err := rdb.SetNX(ctx, "inbox:"+o.ID, 1, 0).Err(); err != nil {
 		return err
 	}
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func pay(o Order) error {
@@ -35,6 +35,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -40,7 +40,7 @@ func Handle(ctx context.Context, db *sql.DB, msg kafka.Message) error {
 	if err != nil || n == 0 {
 		return err
 	}
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func pay(o Order) error {
@@ -50,6 +50,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -43,6 +43,6 @@ func Handle(ctx context.Context, db *sqlx.DB, msg kafka.Message) error {
 func pay(o Order) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(o.Cents), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key, assumed claim)
 	return err
 }

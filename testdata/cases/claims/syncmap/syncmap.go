@@ -37,11 +37,11 @@ func (h *Handler) Handle(msg kafka.Message) error {
 	if !h.claims.Claim(o) {
 		return nil
 	}
-	return pay(o)
+	return pay(o) // want error consumerclaim
 }
 
 func pay(o Order) error {
-	_, err := paymentintent.New(&stripe.PaymentIntentParams{
+	_, err := paymentintent.New(&stripe.PaymentIntentParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -21,9 +21,9 @@ func Enqueue(c *asynq.Client, customer string, once bool) error {
 
 func Register(mux *asynq.ServeMux) { mux.HandleFunc("fee", handle) }
 
-func handle(_ context.Context, t *asynq.Task) error { return billKeyless(string(t.Payload())) }
+func handle(_ context.Context, t *asynq.Task) error { return billKeyless(string(t.Payload())) } // want error consumerclaim
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

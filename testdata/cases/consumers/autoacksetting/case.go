@@ -14,12 +14,12 @@ func Listen(channel *amqp.Channel, auto bool) error {
 		return err
 	}
 	for d := range deliveries {
-		_ = billKeyless(string(d.Body))
+		_ = billKeyless(string(d.Body)) // want error consumerclaim
 	}
 	return nil
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

@@ -28,7 +28,7 @@ func payAndAnnounce(ctx context.Context, w *kafka.Writer, o Order, msg kafka.Mes
 }
 
 func pay(o Order) error {
-	_, err := invoiceitem.New(&stripe.InvoiceItemParams{
+	_, err := invoiceitem.New(&stripe.InvoiceItemParams{ // want warning missingkey; payment(no scope: no key)
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -26,7 +26,7 @@ func Run(ctx context.Context, deliveries <-chan amqp.Delivery) error {
 		if err := json.Unmarshal(d.Body, &o); err != nil {
 			return err
 		}
-		orders <- o
+		orders <- o // want warning consumerclaim
 		if err := <-results; err != nil {
 			return err
 		}
@@ -55,6 +55,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -21,13 +21,13 @@ func Webhook(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
-	if event.Type == stripe.EventTypeCustomerCreated && pay(Order{Customer: event.GetObjectValue("id"), Cents: 500}) != nil {
+	if event.Type == stripe.EventTypeCustomerCreated && pay(Order{Customer: event.GetObjectValue("id"), Cents: 500}) != nil { // want error consumerclaim
 		w.WriteHeader(http.StatusInternalServerError)
 	}
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -27,11 +27,11 @@ func Handle(e Envelope) error {
 		return err
 	}
 	log.Print("charging for ", e.Tenant)
-	return pay(o)
+	return pay(o) // want error consumerclaim
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -24,7 +24,7 @@ func Poll(ctx context.Context, queue *sqs.Client, in *sqs.ReceiveMessageInput) e
 	}
 	g, ctx := errgroup.WithContext(ctx)
 	for _, m := range out.Messages {
-		g.Go(func() error {
+		g.Go(func() error { // want error consumerclaim
 			var o Order
 			if err := json.Unmarshal([]byte(*m.Body), &o); err != nil {
 				return err
@@ -40,7 +40,7 @@ func Poll(ctx context.Context, queue *sqs.Client, in *sqs.ReceiveMessageInput) e
 }
 
 func pay(o Order) error {
-	_, err := invoiceitem.New(&stripe.InvoiceItemParams{
+	_, err := invoiceitem.New(&stripe.InvoiceItemParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -33,7 +33,7 @@ func Run(ctx context.Context, r *kafka.Reader) error {
 		if len(batch) < 100 {
 			continue
 		}
-		flush(batch)
+		flush(batch) // want error consumerclaim
 		batch = nil
 		if err := r.CommitMessages(ctx, msg); err != nil {
 			return err
@@ -50,7 +50,7 @@ func flush(batch []Order) {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -23,7 +23,7 @@ func Start(c jetstream.Consumer) (jetstream.ConsumeContext, error) {
 func typed[T any](handle func(T) error) jetstream.MessageHandler {
 	return func(msg jetstream.Msg) {
 		var v T
-		if json.Unmarshal(msg.Data(), &v) == nil && handle(v) == nil {
+		if json.Unmarshal(msg.Data(), &v) == nil && handle(v) == nil { // want error consumerclaim
 			if err := msg.Ack(); err != nil {
 				log.Print(err)
 			}
@@ -32,7 +32,7 @@ func typed[T any](handle func(T) error) jetstream.MessageHandler {
 }
 
 func pay(o Order) error {
-	_, err := invoiceitem.New(&stripe.InvoiceItemParams{
+	_, err := invoiceitem.New(&stripe.InvoiceItemParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -34,7 +34,7 @@ func orders(ctx context.Context, r *kafka.Reader) iter.Seq[Order] {
 }
 
 func Run(ctx context.Context, r *kafka.Reader) error {
-	for o := range orders(ctx, r) {
+	for o := range orders(ctx, r) { // want warning consumerclaim
 		if err := pay(o); err != nil {
 			return err
 		}
@@ -50,6 +50,6 @@ func pay(o Order) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -14,7 +14,7 @@ func Listen(js nats.JetStreamContext) error {
 		return err
 	}
 	for m := range messages {
-		if billKeyless(string(m.Data)) == nil {
+		if billKeyless(string(m.Data)) == nil { // want error consumerclaim
 			_ = m.Ack()
 		}
 	}
@@ -22,6 +22,6 @@ func Listen(js nats.JetStreamContext) error {
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

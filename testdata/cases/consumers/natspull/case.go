@@ -19,12 +19,12 @@ func Listen(js nats.JetStreamContext) error {
 			return err
 		}
 		for _, m := range batch {
-			_ = billKeyless(string(m.Data))
+			_ = billKeyless(string(m.Data)) // want error consumerclaim
 		}
 	}
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

@@ -21,11 +21,11 @@ func Receive(_ http.ResponseWriter, r *http.Request) {
 
 	var event struct{ Customer string }
 	if json.Unmarshal(body, &event) == nil {
-		_ = billKeyless(event.Customer)
+		_ = billKeyless(event.Customer) // want error consumerclaim
 	}
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

@@ -26,13 +26,13 @@ func Receive(_ http.ResponseWriter, r *http.Request) {
 
 	var event struct{ ID string }
 	if json.Unmarshal(body, &event) == nil {
-		_ = bill(event.ID)
+		_ = bill(event.ID) // want warning consumerclaim
 	}
 }
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -43,7 +43,7 @@ func collect(ctx context.Context, src Source) error {
 		if err != nil {
 			return err
 		}
-		if err := pay(o); err != nil {
+		if err := pay(o); err != nil { // want warning consumerclaim
 			log.Print(err)
 		}
 	}
@@ -56,6 +56,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

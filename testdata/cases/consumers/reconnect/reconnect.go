@@ -49,7 +49,7 @@ func session(url string) error {
 		if err := json.Unmarshal(d.Body, &o); err != nil {
 			return err
 		}
-		if err := pay(o); err != nil {
+		if err := pay(o); err != nil { // want warning consumerclaim
 			return err
 		}
 		if err := d.Ack(false); err != nil {
@@ -66,6 +66,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -18,12 +18,12 @@ func Listen(ctx context.Context, rdb *redis.Client) error {
 			return err
 		}
 		for _, m := range streams[0].Messages {
-			_ = billKeyless(fmt.Sprint(m.Values["customer"]))
+			_ = billKeyless(fmt.Sprint(m.Values["customer"])) // want error consumerclaim
 		}
 	}
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

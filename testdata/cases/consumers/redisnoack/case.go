@@ -26,6 +26,6 @@ func Listen(ctx context.Context, rdb *redis.Client) error {
 func handle(m redis.XMessage) error { return billKeyless(fmt.Sprint(m.Values["customer"])) }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want warning missingkey; payment(no scope: no key)
 	return err
 }

@@ -26,7 +26,7 @@ func Run(ctx context.Context, cl *kgo.Client) {
 			time.Sleep(time.Second)
 			continue
 		}
-		for rec := range fetches.RecordsAll() {
+		for rec := range fetches.RecordsAll() { // want warning consumerclaim
 			var o Order
 			if json.Unmarshal(rec.Value, &o) == nil {
 				if err := pay(o); err != nil {
@@ -45,6 +45,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

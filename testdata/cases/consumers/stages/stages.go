@@ -37,7 +37,7 @@ func decode(deliveries <-chan amqp.Delivery) <-chan cart {
 		for d := range deliveries {
 			var c cart
 			if json.Unmarshal(d.Body, &c) == nil {
-				carts <- c
+				carts <- c // want error consumerclaim
 			}
 		}
 	}()
@@ -60,7 +60,7 @@ func total(carts <-chan cart) <-chan Order {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

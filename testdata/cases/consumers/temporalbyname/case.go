@@ -23,9 +23,9 @@ func Again(ctx workflow.Context) error {
 	return workflow.ExecuteActivity(ctx, "Charge", "cus_2").Get(ctx, nil)
 }
 
-func Charge(_ context.Context, customer string) error { return billKeyless(customer) }
+func Charge(_ context.Context, customer string) error { return billKeyless(customer) } // want error consumerclaim
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

@@ -44,7 +44,7 @@ func poll(ctx context.Context, client *sqs.Client, url string) error {
 		if err := json.Unmarshal([]byte(*m.Body), &o); err != nil {
 			return err
 		}
-		if err := pay(o); err != nil {
+		if err := pay(o); err != nil { // want warning consumerclaim
 			return err
 		}
 		done := &sqs.DeleteMessageInput{QueueUrl: &url, ReceiptHandle: m.ReceiptHandle}
@@ -62,6 +62,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -48,7 +48,7 @@ func (s *Service) Handle(msg kafka.Message) error {
 func (s *Service) Checkout(o Order) { s.payments <- o }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want warning missingkey; payment(no scope: no key)
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

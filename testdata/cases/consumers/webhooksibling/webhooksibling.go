@@ -39,7 +39,7 @@ func (s *Server) checkout(_ http.ResponseWriter, r *http.Request) {
 }
 
 func pay(o Order) error {
-	_, err := invoiceitem.New(&stripe.InvoiceItemParams{
+	_, err := invoiceitem.New(&stripe.InvoiceItemParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

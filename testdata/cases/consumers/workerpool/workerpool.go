@@ -46,7 +46,7 @@ func (p *Pool) Feed(ctx context.Context) error {
 		if err := json.Unmarshal(msg.Value, &o); err != nil {
 			return err
 		}
-		p.jobs <- job{order: o, msg: msg}
+		p.jobs <- job{order: o, msg: msg} // want error consumerclaim
 	}
 }
 
@@ -61,7 +61,7 @@ func (p *Pool) work(ctx context.Context) {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -9,7 +9,7 @@ import (
 
 func Collect(customers []string) error {
 	for _, customer := range customers {
-		resp, err := http.PostForm("https://api.stripe.com/v1/charges", url.Values{"customer": {customer}})
+		resp, err := http.PostForm("https://api.stripe.com/v1/charges", url.Values{"customer": {customer}}) // want warning missingkey; payment(no scope: no key)
 		if err != nil || resp.StatusCode != http.StatusOK {
 			continue
 		}

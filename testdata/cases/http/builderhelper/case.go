@@ -46,7 +46,7 @@ func (c *Client) ProcessTask(ctx context.Context, t *asynq.Task) error {
 	if err := c.post(ctx, "/v1/customers", "customer/"+id, map[string]string{"name": id}); err != nil {
 		return err
 	}
-	return c.post(ctx, "/v1/transfers", uuid.NewString(), map[string]string{"destination": id})
+	return c.post(ctx, "/v1/transfers", uuid.NewString(), map[string]string{"destination": id}) // want error consumerclaim; error stablekey
 }
 
 func send(req *http.Request) error {

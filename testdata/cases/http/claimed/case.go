@@ -24,7 +24,7 @@ func (h Handler) ProcessTask(ctx context.Context, t *asynq.Task) error {
 }
 
 func send(req *http.Request) error {
-	resp, err := http.DefaultClient.Do(req)
+	resp, err := http.DefaultClient.Do(req) // want payment(consumer: stable key, claim)
 	if err != nil {
 		return err
 	}

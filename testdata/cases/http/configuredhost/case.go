@@ -17,7 +17,7 @@ func (s *Shop) Pay(_ http.ResponseWriter, r *http.Request) {
 }
 
 func send(req *http.Request) error {
-	resp, err := http.DefaultClient.Do(req)
+	resp, err := http.DefaultClient.Do(req) // want error missingkey
 	if err != nil {
 		return err
 	}

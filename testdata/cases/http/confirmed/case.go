@@ -11,7 +11,7 @@ import (
 )
 
 func Handle(_ context.Context, t *asynq.Task) error {
-	resp, err := http.PostForm("https://api.stripe.com/v1/payment_intents",
+	resp, err := http.PostForm("https://api.stripe.com/v1/payment_intents", // want error consumerclaim; error missingkey
 		url.Values{"customer": {string(t.Payload())}, "confirm": {"true"}})
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 )
 
 func post(route string, form url.Values, into any) error {
-	resp, err := http.PostForm("https://api.stripe.com/v1/"+route, form)
+	resp, err := http.PostForm("https://api.stripe.com/v1/"+route, form) // want error missingkey
 	if err != nil {
 		return err
 	}
@@ -23,7 +23,7 @@ func post(route string, form url.Values, into any) error {
 func Handle(_ context.Context, t *asynq.Task) error {
 
 	var intent struct{ ID string }
-	if err := post("payment_intents", url.Values{"customer": {string(t.Payload())}}, &intent); err != nil {
+	if err := post("payment_intents", url.Values{"customer": {string(t.Payload())}}, &intent); err != nil { // want error consumerclaim
 		return err
 	}
 	return post("payment_intents/"+intent.ID+"/confirm", nil, &intent)

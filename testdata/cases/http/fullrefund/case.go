@@ -11,7 +11,7 @@ import (
 )
 
 func Handle(_ context.Context, t *asynq.Task) error {
-	resp, err := http.PostForm("https://api.stripe.com/v1/refunds",
+	resp, err := http.PostForm("https://api.stripe.com/v1/refunds", // want no payment
 		url.Values{"charge": {string(t.Payload())}})
 	if err != nil {
 		return err

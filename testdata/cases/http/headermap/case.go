@@ -32,11 +32,11 @@ func Handle(_ context.Context, t *asynq.Task) error {
 	if err := post("https://hooks.example/v1/charges", nil, nil); err != nil {
 		return err
 	}
-	return post("https://api.stripe.com/v1/charges", map[string]string{"Idempotency-Key": id}, strings.NewReader("customer="+id))
+	return post("https://api.stripe.com/v1/charges", map[string]string{"Idempotency-Key": id}, strings.NewReader("customer="+id)) // want warning consumerclaim
 }
 
 func send(req *http.Request) error {
-	resp, err := http.DefaultClient.Do(req)
+	resp, err := http.DefaultClient.Do(req) // want payment(consumer: stable key)
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ func (a *API) call(ctx context.Context, method, path, key string, form url.Value
 	if key != "" {
 		req.Header.Set("idempotency-key", key)
 	}
-	resp, err := a.doer.Do(req)
+	resp, err := a.doer.Do(req) // want payment(consumer: stable key)
 	if err != nil {
 		return err
 	}
@@ -46,5 +46,5 @@ func (a *API) ProcessTask(ctx context.Context, t *asynq.Task) error {
 	form := url.Values{}
 	form.Set("customer", id)
 	form.Set("confirm", "true")
-	return a.call(ctx, http.MethodPost, "/payment_intents", "order/"+id, form)
+	return a.call(ctx, http.MethodPost, "/payment_intents", "order/"+id, form) // want warning consumerclaim
 }

@@ -46,5 +46,5 @@ func (a *API) ProcessTask(ctx context.Context, t *asynq.Task) error {
 	form := url.Values{}
 	form.Set("customer", id)
 	form.Set("confirm", "true")
-	return a.call(ctx, http.MethodPost, "/payment_intents", "", form)
+	return a.call(ctx, http.MethodPost, "/payment_intents", "", form) // want error consumerclaim; error missingkey
 }

@@ -47,5 +47,5 @@ func (a *API) ProcessTask(ctx context.Context, t *asynq.Task) error {
 	form := url.Values{}
 	form.Set("customer", id)
 	form.Set("confirm", "true")
-	return a.call(ctx, http.MethodPost, "/payment_intents", uuid.NewString(), form)
+	return a.call(ctx, http.MethodPost, "/payment_intents", uuid.NewString(), form) // want error consumerclaim; error stablekey
 }

@@ -28,7 +28,7 @@ func (a *API) call(ctx context.Context, method, path, key string, form url.Value
 	if key != "" {
 		req.Header.Set("idempotency-key", key)
 	}
-	resp, err := a.doer.Do(req)
+	resp, err := a.doer.Do(req) // want no payment
 	if err != nil {
 		return err
 	}

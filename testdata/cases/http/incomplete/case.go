@@ -18,7 +18,7 @@ func Handle(_ context.Context, t *asynq.Task) error {
 }
 
 func send(req *http.Request) error {
-	resp, err := http.DefaultClient.Do(req)
+	resp, err := http.DefaultClient.Do(req) // want no payment
 	if err != nil {
 		return err
 	}

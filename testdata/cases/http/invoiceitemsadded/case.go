@@ -19,11 +19,11 @@ func Handle(_ context.Context, t *asynq.Task) error {
 		return err
 	}
 	req, _ := http.NewRequest("POST", address, bytes.NewReader([]byte(form.Encode())))
-	return send(req)
+	return send(req) // want error consumerclaim
 }
 
 func send(req *http.Request) error {
-	resp, err := http.DefaultClient.Do(req)
+	resp, err := http.DefaultClient.Do(req) // want error missingkey
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ func Handle(_ context.Context, t *asynq.Task) error {
 }
 
 func send(req *http.Request) error {
-	resp, err := http.DefaultClient.Do(req)
+	resp, err := http.DefaultClient.Do(req) // want payment(consumer: stable key, prior check)
 	if err != nil {
 		return err
 	}

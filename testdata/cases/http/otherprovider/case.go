@@ -11,7 +11,7 @@ import (
 )
 
 func Handle(_ context.Context, t *asynq.Task) error {
-	resp, err := http.PostForm("https://pay.example/v1/charges",
+	resp, err := http.PostForm("https://pay.example/v1/charges", // want no payment
 		url.Values{"customer": {string(t.Payload())}})
 	if err != nil {
 		return err

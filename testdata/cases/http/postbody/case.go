@@ -13,7 +13,7 @@ import (
 
 func Handle(_ context.Context, t *asynq.Task) error {
 	body := fmt.Sprintf("charge=%s&amount=%d", t.Payload(), 500)
-	resp, err := http.Post("https://api.stripe.com/v1/refunds", "application/x-www-form-urlencoded", strings.NewReader(body))
+	resp, err := http.Post("https://api.stripe.com/v1/refunds", "application/x-www-form-urlencoded", strings.NewReader(body)) // want error consumerclaim; error missingkey
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func Handle(_ context.Context, t *asynq.Task) error {
-	resp, err := http.PostForm("https://api.stripe.com/v1/charges",
+	resp, err := http.PostForm("https://api.stripe.com/v1/charges", // want error consumerclaim; error missingkey
 		url.Values{"customer": {string(t.Payload())}})
 	if err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 
 func Collect(customer string) error {
 	for range 3 {
-		resp, err := http.PostForm("https://api.stripe.com/v1/charges", url.Values{"customer": {customer}})
+		resp, err := http.PostForm("https://api.stripe.com/v1/charges", url.Values{"customer": {customer}}) // want error missingkey; error retryclaim
 		if err != nil {
 			return err
 		}

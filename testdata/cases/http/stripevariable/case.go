@@ -12,7 +12,7 @@ import (
 )
 
 func Handle(_ context.Context, t *asynq.Task) error {
-	resp, err := http.PostForm(os.Getenv("STRIPE_API_BASE")+"/v1/transfers",
+	resp, err := http.PostForm(os.Getenv("STRIPE_API_BASE")+"/v1/transfers", // want error consumerclaim; error missingkey
 		url.Values{"customer": {string(t.Payload())}})
 	if err != nil {
 		return err

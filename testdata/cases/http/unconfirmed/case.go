@@ -11,7 +11,7 @@ import (
 )
 
 func Handle(_ context.Context, t *asynq.Task) error {
-	resp, err := http.PostForm("https://api.stripe.com/v1/payment_intents",
+	resp, err := http.PostForm("https://api.stripe.com/v1/payment_intents", // want no payment
 		url.Values{"customer": {string(t.Payload())}})
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 )
 
 func Handle(_ context.Context, t *asynq.Task) error {
-	resp, err := http.PostForm(os.Getenv("LEDGER_URL")+"/v1/transfers",
+	resp, err := http.PostForm(os.Getenv("LEDGER_URL")+"/v1/transfers", // want no payment
 		url.Values{"customer": {string(t.Payload())}})
 	if err != nil {
 		return err

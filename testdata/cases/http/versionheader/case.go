@@ -15,7 +15,7 @@ func Pay(_ http.ResponseWriter, r *http.Request) {
 }
 
 func send(req *http.Request) error {
-	resp, err := http.DefaultClient.Do(req)
+	resp, err := http.DefaultClient.Do(req) // want error missingkey
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ type Order struct {
 
 func Collect(ctx context.Context, o Order) error {
 	info := activity.GetInfo(ctx)
-	return pay(o, fmt.Sprint(info.WorkflowExecution.ID, "/", info.Attempt))
+	return pay(o, fmt.Sprint(info.WorkflowExecution.ID, "/", info.Attempt)) // want error consumerclaim; error stablekey
 }
 
 func pay(o Order, key string) error {

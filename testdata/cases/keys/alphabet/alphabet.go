@@ -24,7 +24,7 @@ func token(n int) string {
 	return string(b)
 }
 
-func Collect(o Order) error { return pay(o, o.ID+"-"+token(12)) }
+func Collect(o Order) error { return pay(o, o.ID+"-"+token(12)) } // want error stablekey
 
 func pay(o Order, key string) error {
 	params := &stripe.ChargeParams{

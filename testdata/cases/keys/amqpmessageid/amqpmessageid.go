@@ -20,7 +20,7 @@ func Handle(d amqp.Delivery) error {
 	if err := json.Unmarshal(d.Body, &o); err != nil {
 		return err
 	}
-	return pay(o, d.MessageId)
+	return pay(o, d.MessageId) // want warning consumerclaim; warning stablekey
 }
 
 func pay(o Order, key string) error {
@@ -30,6 +30,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: fragile key)
 	return err
 }

@@ -12,7 +12,7 @@ func Handle(event stripe.Event) error {
 	if id, ok := event.Data.Object["id"].(string); ok {
 		key = "bonus-" + id
 	}
-	return pay(event.GetObjectValue("customer"), key)
+	return pay(event.GetObjectValue("customer"), key) // want warning consumerclaim
 }
 
 func pay(customer, key string) error {
@@ -20,6 +20,6 @@ func pay(customer, key string) error {
 	if key != "" {
 		params.SetIdempotencyKey(key)
 	}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

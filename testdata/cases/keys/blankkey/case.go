@@ -7,7 +7,7 @@ import (
 	"github.com/stripe/stripe-go/v76/charge"
 )
 
-func Collect() error { return bill(" ") }
+func Collect() error { return bill(" ") } // want error missingkey
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}

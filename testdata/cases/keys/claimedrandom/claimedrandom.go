@@ -26,7 +26,7 @@ func Handle(ctx context.Context, db *sql.DB, d amqp.Delivery) error {
 	if won, err := claim(ctx, db, o.ID); err != nil || !won {
 		return err
 	}
-	return pay(o, stripe.NewIdempotencyKey())
+	return pay(o, stripe.NewIdempotencyKey()) // want warning stablekey
 }
 
 func claim(ctx context.Context, db *sql.DB, id string) (bool, error) {
@@ -46,6 +46,6 @@ func pay(o Order, key string) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(consumer: unstable key, assumed claim)
 	return err
 }

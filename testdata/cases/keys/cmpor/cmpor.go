@@ -17,7 +17,7 @@ type Order struct {
 }
 
 func Checkout(r *http.Request, o Order) error {
-	return pay(o, cmp.Or(r.Header.Get("Idempotency-Key"), rand.Text()))
+	return pay(o, cmp.Or(r.Header.Get("Idempotency-Key"), rand.Text())) // want error stablekey
 }
 
 func pay(o Order, key string) error {

@@ -28,7 +28,7 @@ func from(ctx context.Context, key contextKey) string {
 
 func Pay(ctx context.Context, order string) (err error) {
 	for range 3 {
-		if err = pay(with(with(ctx, orderKey, order), requestKey, uuid.NewString())); err == nil {
+		if err = pay(with(with(ctx, orderKey, order), requestKey, uuid.NewString())); err == nil { // want error retryclaim; error stablekey
 			break
 		}
 	}

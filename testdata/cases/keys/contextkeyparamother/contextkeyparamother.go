@@ -28,7 +28,7 @@ func from(ctx context.Context, key contextKey) string {
 
 func Pay(ctx context.Context, order string) (err error) {
 	for range 3 {
-		if err = pay(with(with(ctx, orderKey, order), requestKey, uuid.NewString())); err == nil {
+		if err = pay(with(with(ctx, orderKey, order), requestKey, uuid.NewString())); err == nil { // want warning retryclaim
 			break
 		}
 	}
@@ -38,6 +38,6 @@ func Pay(ctx context.Context, order string) (err error) {
 func pay(ctx context.Context) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(500), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(from(ctx, orderKey))
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(retry: stable key)
 	return err
 }

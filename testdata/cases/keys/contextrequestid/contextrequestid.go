@@ -43,7 +43,7 @@ func checkout(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	id, _ := r.Context().Value(requestID).(string)
-	if err := pay(o, o.ID+"-"+id); err != nil {
+	if err := pay(o, o.ID+"-"+id); err != nil { // want error stablekey
 		http.Error(w, "payment failed", http.StatusBadGateway)
 	}
 }

@@ -15,7 +15,7 @@ type Order struct {
 
 func ensureKey(params *stripe.Params) {
 	if params.IdempotencyKey == nil {
-		params.SetIdempotencyKey(uuid.NewString())
+		params.SetIdempotencyKey(uuid.NewString()) // want error stablekey
 	}
 }
 

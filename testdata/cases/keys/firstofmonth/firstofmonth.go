@@ -29,6 +29,6 @@ func Renew(o Order) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey(fmt.Sprintf("%s/%d", o.Customer, periodStart(time.Now()).Unix()))
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(no scope: stable key)
 	return err
 }

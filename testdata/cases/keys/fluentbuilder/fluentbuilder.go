@@ -31,7 +31,7 @@ func Checkout(o Order) error {
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
 	}
-	params.SetIdempotencyKey(new(keyBuilder).with(o.ID).with(time.Now().UnixMilli()).String())
+	params.SetIdempotencyKey(new(keyBuilder).with(o.ID).with(time.Now().UnixMilli()).String()) // want error stablekey
 	_, err := charge.New(params)
 	return err
 }

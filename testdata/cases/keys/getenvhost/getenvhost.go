@@ -22,7 +22,7 @@ func getenv(name, fallback string) string {
 }
 
 func Collect(o Order) error {
-	return pay(o, getenv("HOSTNAME", "localhost")+"-"+o.ID)
+	return pay(o, getenv("HOSTNAME", "localhost")+"-"+o.ID) // want error stablekey
 }
 
 func pay(o Order, key string) error {

@@ -29,8 +29,8 @@ func Handle(ctx context.Context, db *sql.DB, msg kafka.Message) error {
 		return err
 	}
 	params := &stripe.ChargeParams{Amount: stripe.Int64(o.Cents), Customer: stripe.String(o.Customer)}
-	params.SetIdempotencyKey(key)
-	_, err = charge.New(params)
+	params.SetIdempotencyKey(key) // want warning stablekey
+	_, err = charge.New(params)   // want warning consumerclaim; payment(consumer: fragile key)
 	return err
 }
 

@@ -33,7 +33,7 @@ func Collect(o Order) error {
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
 	}
-	params.SetIdempotencyKey(o.Customer + "-" + strconv.Itoa(next()))
+	params.SetIdempotencyKey(o.Customer + "-" + strconv.Itoa(next())) // want error stablekey
 	_, err := invoiceitem.New(params)
 	return err
 }

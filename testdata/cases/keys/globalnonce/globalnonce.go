@@ -26,7 +26,7 @@ func Collect(o Order) error {
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
 	}
-	params.SetIdempotencyKey(path.Join(instance, o.ID))
+	params.SetIdempotencyKey(path.Join(instance, o.ID)) // want error stablekey
 	_, err := charge.New(params)
 	return err
 }

@@ -26,7 +26,7 @@ func Collect(o Order, verbose bool) error {
 		h.Reset()
 	}
 	h.Write([]byte(o.ID))
-	return pay(o, hex.EncodeToString(h.Sum(nil)))
+	return pay(o, hex.EncodeToString(h.Sum(nil))) // want error stablekey
 }
 
 func pay(o Order, key string) error {

@@ -23,6 +23,6 @@ func Checkout(o Order) error {
 	}
 	params.SetIdempotencyKey(uuid.NewString())
 	params.Headers = http.Header{"Idempotency-Key": {"order-" + o.ID}}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

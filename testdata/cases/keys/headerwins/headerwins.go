@@ -22,7 +22,7 @@ func Checkout(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.Headers = http.Header{}
-	params.Headers.Set("idempotency-key", xid.New().String())
+	params.Headers.Set("idempotency-key", xid.New().String()) // want error stablekey
 	params.SetIdempotencyKey("order-" + o.ID)
 	_, err := charge.New(params)
 	return err

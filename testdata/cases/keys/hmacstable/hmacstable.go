@@ -35,6 +35,6 @@ func Collect(ctx context.Context, secret []byte, o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.Params = stripe.Params{Context: ctx, IdempotencyKey: stripe.String(hex.EncodeToString(mac.Sum(nil)))}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

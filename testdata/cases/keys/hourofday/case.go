@@ -12,7 +12,7 @@ import (
 
 func Pay(order string) error {
 	now := time.Now()
-	return bill(fmt.Sprint(order, now.YearDay(), now.Hour()))
+	return bill(fmt.Sprint(order, now.YearDay(), now.Hour())) // want error stablekey
 }
 
 func bill(key string) error {

@@ -24,7 +24,7 @@ func (b *Biller) Collect(o Order) error {
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
 	}
-	params.SetIdempotencyKey(o.Customer + b.now().Format("20060102T1504"))
+	params.SetIdempotencyKey(o.Customer + b.now().Format("20060102T1504")) // want error stablekey
 	_, err := charge.New(params)
 	return err
 }

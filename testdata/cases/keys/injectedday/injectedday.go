@@ -31,6 +31,6 @@ func (b *Biller) Collect(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(o.Customer + "/" + b.clock.Now().UTC().Format(time.DateOnly))
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(no scope: stable key)
 	return err
 }

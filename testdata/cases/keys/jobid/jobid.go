@@ -21,7 +21,7 @@ func (Order) Kind() string { return "order" }
 
 func Work(_ context.Context, job *river.Job[Order]) error {
 	slog.Info("charging", "attempt", job.Attempt)
-	return pay(job.Args, "job-"+strconv.FormatInt(job.ID, 10))
+	return pay(job.Args, "job-"+strconv.FormatInt(job.ID, 10)) // want warning consumerclaim
 }
 
 func pay(o Order, key string) error {
@@ -32,6 +32,6 @@ func pay(o Order, key string) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -17,11 +17,11 @@ func order(msg kafka.Message) string {
 	return string(msg.Key)
 }
 
-func Handle(msg kafka.Message) error { return bill("order/" + order(msg)) }
+func Handle(msg kafka.Message) error { return bill("order/" + order(msg)) } // want warning consumerclaim
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -17,7 +17,7 @@ func attempt(msg kafka.Message) string {
 	return "0"
 }
 
-func Handle(msg kafka.Message) error { return bill(string(msg.Key) + attempt(msg)) }
+func Handle(msg kafka.Message) error { return bill(string(msg.Key) + attempt(msg)) } // want error consumerclaim; error stablekey
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}

@@ -13,7 +13,7 @@ import (
 
 func Handle(ctx context.Context, _ events.SNSEvent) error {
 	invocation, _ := lambdacontext.FromContext(ctx)
-	return bill(invocation.AwsRequestID)
+	return bill(invocation.AwsRequestID) // want error consumerclaim; error stablekey
 }
 
 func bill(key string) error {

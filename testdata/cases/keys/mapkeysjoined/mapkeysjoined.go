@@ -22,7 +22,7 @@ func Collect(o Order, cart map[string]int) error {
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
 	}
-	params.SetIdempotencyKey(o.Customer + strings.Join(slices.Collect(maps.Keys(cart)), ","))
+	params.SetIdempotencyKey(o.Customer + strings.Join(slices.Collect(maps.Keys(cart)), ",")) // want error stablekey
 	_, err := invoiceitem.New(params)
 	return err
 }

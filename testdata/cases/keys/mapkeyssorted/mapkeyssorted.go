@@ -23,6 +23,6 @@ func Collect(o Order, cart map[string]int) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(o.ID + strings.Join(slices.Sorted(maps.Keys(cart)), ","))
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

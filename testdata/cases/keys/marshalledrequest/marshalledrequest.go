@@ -28,7 +28,7 @@ func Collect(o Order) error {
 		return err
 	}
 	sum := sha256.Sum256(body)
-	return pay(o, base64.RawURLEncoding.EncodeToString(sum[:]))
+	return pay(o, base64.RawURLEncoding.EncodeToString(sum[:])) // want error stablekey
 }
 
 func pay(o Order, key string) error {

@@ -12,7 +12,7 @@ import (
 func Report(ctx context.Context, sc *stripe.Client, customers []string) error {
 	params := &stripe.V2BillingMeterEventStreamCreateParams{}
 	for _, customer := range customers {
-		params.Events = append(params.Events, &stripe.V2BillingMeterEventStreamCreateEventParams{
+		params.Events = append(params.Events, &stripe.V2BillingMeterEventStreamCreateEventParams{ // want error stablekey
 			EventName:  stripe.String("tokens"),
 			Identifier: stripe.String(uuid.NewString()),
 			Payload:    map[string]string{"stripe_customer_id": customer, "value": "1"},

@@ -20,7 +20,7 @@ func (h Handler) ProcessTask(ctx context.Context, t *asynq.Task) error {
 	if err != nil {
 		return err
 	}
-	return bill(fmt.Sprint(res.InsertedID))
+	return bill(fmt.Sprint(res.InsertedID)) // want error consumerclaim; error stablekey
 }
 
 func bill(key string) error {

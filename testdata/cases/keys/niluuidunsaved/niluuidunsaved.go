@@ -31,7 +31,7 @@ func Handle(ctx context.Context, db *sql.DB, msg kafka.Message) error {
 	if key == uuid.Nil {
 		key = uuid.New()
 	}
-	return pay(o, key.String())
+	return pay(o, key.String()) // want error consumerclaim; error stablekey
 }
 
 func pay(o Order, key string) error {

@@ -34,7 +34,7 @@ func Handle(ctx context.Context, db *sql.DB, msg kafka.Message) error {
 			return err
 		}
 	}
-	return pay(o, key.String)
+	return pay(o, key.String) // want warning consumerclaim; warning stablekey
 }
 
 func pay(o Order, key string) error {
@@ -44,6 +44,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: fragile key)
 	return err
 }

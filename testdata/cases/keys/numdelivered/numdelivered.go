@@ -25,7 +25,7 @@ func Handle(msg jetstream.Msg) error {
 	if err != nil {
 		return err
 	}
-	return pay(o, fmt.Sprintf("%s#%d", o.ID, meta.NumDelivered))
+	return pay(o, fmt.Sprintf("%s#%d", o.ID, meta.NumDelivered)) // want error consumerclaim; error stablekey
 }
 
 func pay(o Order, key string) error {

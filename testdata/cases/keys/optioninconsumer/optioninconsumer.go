@@ -27,7 +27,7 @@ func Handle(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &o); err != nil {
 		return err
 	}
-	return pay(o, WithKey("order-"+o.ID))
+	return pay(o, WithKey("order-"+o.ID)) // want warning consumerclaim
 }
 
 func pay(o Order, opts ...Option) error {
@@ -39,6 +39,6 @@ func pay(o Order, opts ...Option) error {
 	for _, opt := range opts {
 		opt(params)
 	}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -17,7 +17,7 @@ type Order struct {
 type Option func(*stripe.Params)
 
 func WithKey(key string) Option {
-	return func(p *stripe.Params) { p.SetIdempotencyKey(key) }
+	return func(p *stripe.Params) { p.SetIdempotencyKey(key) } // want error stablekey
 }
 
 func Checkout(o Order) error { return pay(o, WithKey(uuid.NewString())) }

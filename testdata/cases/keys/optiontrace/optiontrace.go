@@ -41,6 +41,6 @@ func pay(o Order, opts ...Option) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey(s.key)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(no scope: stable key)
 	return err
 }

@@ -24,6 +24,6 @@ func Checkout(o Order) error {
 	params.SetIdempotencyKey("order-" + o.ID)
 	params.Headers = http.Header{}
 	params.Headers.Set("X-Request-Id", uuid.NewString())
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

@@ -13,7 +13,7 @@ import (
 func keyed(customers []string) iter.Seq2[string, string] {
 	return func(yield func(customer, key string) bool) {
 		for _, customer := range customers {
-			if !yield(customer, uuid.NewString()) {
+			if !yield(customer, uuid.NewString()) { // want error stablekey
 				return
 			}
 		}

@@ -29,7 +29,7 @@ func wrap[T any](payload T) *Envelope[T] {
 
 func Collect(o Order) error {
 	e := wrap(o)
-	return pay(e.Payload, e.Key())
+	return pay(e.Payload, e.Key()) // want error stablekey
 }
 
 func pay(o Order, key string) error {

@@ -13,7 +13,7 @@ func Handle(d amqp.Delivery) error {
 	if d.Redelivered {
 		key += "-again"
 	}
-	return bill(key)
+	return bill(key) // want error consumerclaim; error stablekey
 }
 
 func bill(key string) error {

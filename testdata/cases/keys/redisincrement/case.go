@@ -19,7 +19,7 @@ func (h Handler) ProcessTask(ctx context.Context, t *asynq.Task) error {
 	if err != nil {
 		return err
 	}
-	return bill(fmt.Sprint(string(t.Payload()), n))
+	return bill(fmt.Sprint(string(t.Payload()), n)) // want error consumerclaim; error stablekey
 }
 
 func bill(key string) error {

@@ -15,7 +15,7 @@ type Order struct {
 }
 
 func Checkout(r *http.Request, o Order) error {
-	return pay(o, "checkout-"+r.Header.Get("X-Request-Id"))
+	return pay(o, "checkout-"+r.Header.Get("X-Request-Id")) // want error stablekey
 }
 
 func pay(o Order, key string) error {

@@ -28,8 +28,8 @@ func Handle(ctx context.Context, db *sql.DB, msg kafka.Message) error {
 		return err
 	}
 	params := &stripe.ChargeParams{Amount: stripe.Int64(o.Cents), Customer: stripe.String(o.Customer)}
-	params.SetIdempotencyKey(key)
-	_, err = charge.New(params)
+	params.SetIdempotencyKey(key) // want error stablekey
+	_, err = charge.New(params)   // want error consumerclaim
 	return err
 }
 

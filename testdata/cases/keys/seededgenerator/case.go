@@ -12,7 +12,7 @@ import (
 
 var source = mathrand.New(mathrand.NewPCG(1, 2))
 
-func Pay(order string) error { return bill(fmt.Sprint(order, source.IntN(1000))) }
+func Pay(order string) error { return bill(fmt.Sprint(order, source.IntN(1000))) } // want error stablekey
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}

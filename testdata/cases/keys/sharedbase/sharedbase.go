@@ -15,6 +15,6 @@ func base(ctx context.Context) stripe.Params {
 }
 
 func Subscribe(ctx context.Context, customerID string) error {
-	_, err := subscription.New(&stripe.SubscriptionParams{Params: base(ctx), Customer: &customerID})
+	_, err := subscription.New(&stripe.SubscriptionParams{Params: base(ctx), Customer: &customerID}) // want error stablekey
 	return err
 }

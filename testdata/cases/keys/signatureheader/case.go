@@ -18,7 +18,7 @@ func Receive(_ http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	signature := r.Header.Get("Stripe-Signature")
 	if _, err := webhook.ConstructEvent(body, signature, os.Getenv("SECRET")); err == nil {
-		_ = bill(fmt.Sprintf("%x", sha256.Sum256([]byte(signature))))
+		_ = bill(fmt.Sprintf("%x", sha256.Sum256([]byte(signature)))) // want error consumerclaim; error stablekey
 	}
 }
 

@@ -16,7 +16,7 @@ type Order struct {
 
 func Collect(o Order) error {
 	minute := time.Now().Format(time.RFC3339)[:16]
-	return pay(o, o.ID+"-"+minute)
+	return pay(o, o.ID+"-"+minute) // want error stablekey
 }
 
 func pay(o Order, key string) error {

@@ -12,7 +12,7 @@ import (
 
 func Handle(_ context.Context, event events.SQSEvent) error {
 	for _, record := range event.Records {
-		if err := bill(record.Body + record.Attributes["ApproximateReceiveCount"]); err != nil {
+		if err := bill(record.Body + record.Attributes["ApproximateReceiveCount"]); err != nil { // want error consumerclaim; error stablekey
 			return err
 		}
 	}

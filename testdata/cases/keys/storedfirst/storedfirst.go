@@ -22,7 +22,7 @@ func Collect(ctx context.Context, db *sql.DB, o Order) error {
 	if _, err := db.ExecContext(ctx, `UPDATE orders SET stripe_key = $1 WHERE id = $2`, key, o.ID); err != nil {
 		return err
 	}
-	return pay(o, key)
+	return pay(o, key) // want warning stablekey
 }
 
 func pay(o Order, key string) error {
@@ -32,6 +32,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: unstable key)
 	return err
 }

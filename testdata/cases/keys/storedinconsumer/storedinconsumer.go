@@ -27,7 +27,7 @@ func Handle(ctx context.Context, db *sql.DB, msg kafka.Message) error {
 	if _, err := db.ExecContext(ctx, `UPDATE orders SET stripe_key = $1 WHERE id = $2`, key, o.ID); err != nil {
 		return err
 	}
-	return pay(o, key)
+	return pay(o, key) // want error consumerclaim; error stablekey
 }
 
 func pay(o Order, key string) error {

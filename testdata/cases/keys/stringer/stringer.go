@@ -27,7 +27,7 @@ func send(o Order, key fmt.Stringer) error {
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
 	}
-	params.SetIdempotencyKey(key.String())
+	params.SetIdempotencyKey(key.String()) // want error stablekey
 	_, err := invoiceitem.New(params)
 	return err
 }

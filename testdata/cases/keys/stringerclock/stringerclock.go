@@ -20,7 +20,7 @@ type reference struct{ orderID string }
 func (r reference) String() string { return fmt.Sprintf("%s-%d", r.orderID, time.Now().Unix()) }
 
 func Collect(o Order) error {
-	return pay(o, fmt.Sprintf("charge-%s", reference{orderID: o.ID}))
+	return pay(o, fmt.Sprintf("charge-%s", reference{orderID: o.ID})) // want error stablekey
 }
 
 func pay(o Order, key string) error {

@@ -23,6 +23,6 @@ func Collect(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(o.Customer + time.Now().Truncate(day).Format(time.RFC3339))
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

@@ -22,7 +22,7 @@ func Collect(o Order) error {
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
 	}
-	params.SetIdempotencyKey(fmt.Sprint(o.Customer, window.Unix()))
+	params.SetIdempotencyKey(fmt.Sprint(o.Customer, window.Unix())) // want error stablekey
 	_, err := charge.New(params)
 	return err
 }

@@ -35,6 +35,6 @@ func Checkout(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(new(joiner).with("order").with(o.ID).String())
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

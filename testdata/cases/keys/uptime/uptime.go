@@ -22,7 +22,7 @@ func Collect(o Order) error {
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
 	}
-	params.SetIdempotencyKey(o.ID + "@" + time.Since(started).String())
+	params.SetIdempotencyKey(o.ID + "@" + time.Since(started).String()) // want error stablekey
 	_, err := invoiceitem.New(params)
 	return err
 }

@@ -24,6 +24,6 @@ func pay(customer, key string) error {
 	if key != "" {
 		params.SetIdempotencyKey(key)
 	}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

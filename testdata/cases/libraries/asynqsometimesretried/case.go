@@ -21,10 +21,10 @@ func EnqueueLate(c *asynq.Client, customer string) error {
 }
 
 func Register(mux *asynq.ServeMux) {
-	mux.HandleFunc("fee", func(_ context.Context, t *asynq.Task) error { return billKeyless(string(t.Payload())) })
+	mux.HandleFunc("fee", func(_ context.Context, t *asynq.Task) error { return billKeyless(string(t.Payload())) }) // want error consumerclaim
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

@@ -11,11 +11,11 @@ import (
 )
 
 func Collect(ctx context.Context, customer string) error {
-	_, err := backoff.Retry(ctx, func() (bool, error) { return true, billKeyless(customer) }, backoff.WithMaxTries(10))
+	_, err := backoff.Retry(ctx, func() (bool, error) { return true, billKeyless(customer) }, backoff.WithMaxTries(10)) // want error retryclaim
 	return err
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

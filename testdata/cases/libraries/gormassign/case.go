@@ -24,12 +24,12 @@ func (h Handler) ProcessTask(ctx context.Context, t *asynq.Task) error {
 	if res.Error != nil || res.RowsAffected == 0 {
 		return res.Error
 	}
-	return bill("order/" + id)
+	return bill("order/" + id) // want warning consumerclaim
 }
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -15,11 +15,11 @@ func Listen(ctx context.Context, js jetstream.JetStream) error {
 	if err != nil {
 		return err
 	}
-	_, err = consumer.Consume(func(m jetstream.Msg) { _ = billKeyless(string(m.Data())) })
+	_, err = consumer.Consume(func(m jetstream.Msg) { _ = billKeyless(string(m.Data())) }) // want error consumerclaim
 	return err
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

@@ -19,13 +19,13 @@ func Run(ctx context.Context, brokers []string) error {
 		if err != nil {
 			return err
 		}
-		if err := billKeyless(string(msg.Key)); err != nil {
+		if err := billKeyless(string(msg.Key)); err != nil { // want error consumerclaim
 			slog.Error("order dropped", "err", err)
 		}
 	}
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

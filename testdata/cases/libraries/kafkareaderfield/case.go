@@ -33,6 +33,6 @@ func (l *Listener) Run(ctx context.Context) error {
 func handle(msg kafka.Message) error { return billKeyless(string(msg.Key)) }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want warning missingkey; payment(no scope: no key)
 	return err
 }

@@ -20,7 +20,7 @@ func (h Handler) ProcessTask(ctx context.Context, t *asynq.Task) error {
 	if err != nil || res.ModifiedCount == 0 {
 		return err
 	}
-	if err = bill("order/" + id); err != nil {
+	if err = bill("order/" + id); err != nil { // want warning consumerclaim
 		_, _ = h.Orders.UpdateByID(ctx, id, bson.M{"$set": bson.M{"status": "due"}})
 	}
 	return err
@@ -29,6 +29,6 @@ func (h Handler) ProcessTask(ctx context.Context, t *asynq.Task) error {
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key, lease)
 	return err
 }

@@ -33,6 +33,6 @@ func Register(mux *asynq.ServeMux) error {
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key, assumed claim)
 	return err
 }

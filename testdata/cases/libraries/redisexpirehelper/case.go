@@ -24,12 +24,12 @@ func (h Handler) first(ctx context.Context, id string) bool {
 
 func (h Handler) ProcessTask(ctx context.Context, t *asynq.Task) error {
 	if id := string(t.Payload()); h.first(ctx, id) {
-		return billKeyless(id)
+		return billKeyless(id) // want error consumerclaim
 	}
 	return nil
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

@@ -19,13 +19,13 @@ func (h Handler) ProcessTask(ctx context.Context, t *asynq.Task) error {
 	if won, err := h.Redis.SetNX(ctx, "seen/"+id, 1, time.Minute).Result(); err != nil || !won {
 		return err
 	}
-	if err := billKeyless(id); err != nil {
+	if err := billKeyless(id); err != nil { // want error consumerclaim
 		return err
 	}
 	return h.Redis.Expire(ctx, "seen/"+id, 720*time.Hour).Err()
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

@@ -25,6 +25,6 @@ func (h Handler) ProcessTask(ctx context.Context, t *asynq.Task) error {
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key, claim)
 	return err
 }

@@ -16,10 +16,10 @@ func try(ctx context.Context, classify func(error) error, work func() error) err
 }
 
 func Collect(ctx context.Context, customer string) error {
-	return try(ctx, retry.RetryableError, func() error { return billKeyless(customer) })
+	return try(ctx, retry.RetryableError, func() error { return billKeyless(customer) }) // want error retryclaim
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

@@ -12,12 +12,12 @@ import (
 )
 
 func Collect(ctx context.Context, customer string) error {
-	return retry.Do(ctx, retry.NewConstant(time.Second), func(context.Context) error { return again(billKeyless(customer)) })
+	return retry.Do(ctx, retry.NewConstant(time.Second), func(context.Context) error { return again(billKeyless(customer)) }) // want error retryclaim
 }
 
 func again(err error) error { return retry.RetryableError(err) }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

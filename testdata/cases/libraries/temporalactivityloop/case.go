@@ -13,7 +13,7 @@ import (
 
 func Collect(ctx workflow.Context) (err error) {
 	for range 3 {
-		if err = workflow.ExecuteActivity(ctx, Charge).Get(ctx, nil); err == nil {
+		if err = workflow.ExecuteActivity(ctx, Charge).Get(ctx, nil); err == nil { // want error retryclaim
 			return nil
 		}
 	}
@@ -22,7 +22,7 @@ func Collect(ctx workflow.Context) (err error) {
 
 func Charge(ctx context.Context) error {
 	info := activity.GetInfo(ctx)
-	return bill(info.WorkflowExecution.RunID + info.ActivityID)
+	return bill(info.WorkflowExecution.RunID + info.ActivityID) // want error consumerclaim; error stablekey
 }
 
 func bill(key string) error {

@@ -14,18 +14,18 @@ import (
 func Collect(ctx workflow.Context, order string) (err error) {
 	key := fmt.Sprint(order, "-", workflow.Now(ctx).UnixNano())
 	for range 3 {
-		if err = workflow.ExecuteActivity(ctx, Charge, key).Get(ctx, nil); err == nil {
+		if err = workflow.ExecuteActivity(ctx, Charge, key).Get(ctx, nil); err == nil { // want warning retryclaim
 			return nil
 		}
 	}
 	return err
 }
 
-func Charge(_ context.Context, key string) error { return bill(key) }
+func Charge(_ context.Context, key string) error { return bill(key) } // want warning consumerclaim
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer, retry: stable key)
 	return err
 }

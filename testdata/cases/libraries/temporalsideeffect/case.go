@@ -19,11 +19,11 @@ func Collect(ctx workflow.Context) error {
 	return workflow.ExecuteActivity(ctx, Charge, key).Get(ctx, nil)
 }
 
-func Charge(_ context.Context, key string) error { return bill(key) }
+func Charge(_ context.Context, key string) error { return bill(key) } // want warning consumerclaim
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

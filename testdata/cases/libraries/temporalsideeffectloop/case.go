@@ -17,14 +17,14 @@ func Collect(ctx workflow.Context) (err error) {
 		if err := workflow.SideEffect(ctx, func(workflow.Context) any { return uuid.NewString() }).Get(&key); err != nil {
 			return err
 		}
-		if err = workflow.ExecuteActivity(ctx, Charge, key).Get(ctx, nil); err == nil {
+		if err = workflow.ExecuteActivity(ctx, Charge, key).Get(ctx, nil); err == nil { // want error retryclaim; error stablekey
 			return nil
 		}
 	}
 	return err
 }
 
-func Charge(_ context.Context, key string) error { return bill(key) }
+func Charge(_ context.Context, key string) error { return bill(key) } // want error consumerclaim
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}

@@ -25,10 +25,10 @@ func Collect(ctx workflow.Context, customer string) error {
 
 func Charge(ctx context.Context, customer string) error {
 	activity.GetLogger(ctx).Info("charging")
-	return billKeyless(customer)
+	return billKeyless(customer) // want error consumerclaim
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

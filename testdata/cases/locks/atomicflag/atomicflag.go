@@ -30,7 +30,7 @@ func Run(ctx context.Context, db *sqlx.DB) {
 		if !g.TryLock() {
 			continue
 		}
-		go func() {
+		go func() { // want error tickerlock
 			defer g.Unlock()
 			for _, o := range due(ctx, db) {
 				if err := pay(o); err != nil {
@@ -50,7 +50,7 @@ func due(ctx context.Context, db *sqlx.DB) []Order {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -26,7 +26,7 @@ func tryLock(ctx context.Context, url string) bool {
 func Run(ctx context.Context, url, customer string) {
 	for now := range time.Tick(time.Hour) {
 		if tryLock(ctx, url) {
-			log.Print(pay(customer, customer+now.Format("2006-01")))
+			log.Print(pay(customer, customer+now.Format("2006-01"))) // want warning tickerlock
 		}
 	}
 }
@@ -38,6 +38,6 @@ func pay(customer, key string) error {
 		Customer: stripe.String(customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

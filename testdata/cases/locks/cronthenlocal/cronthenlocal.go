@@ -33,7 +33,7 @@ func Register(c *cron.Cron, locker *redislock.Client, tenant string) error {
 	_, err := c.AddJob("@monthly", cron.NewChain(cron.SkipIfStillRunning(cron.DefaultLogger)).Then(cron.FuncJob(func() {
 		params := &stripe.ChargeParams{Amount: stripe.Int64(90000), Currency: stripe.String("usd")}
 		params.SetIdempotencyKey("rent-" + tenant + time.Now().Format("2006-01"))
-		if _, err := charge.New(params); err != nil {
+		if _, err := charge.New(params); err != nil { // want warning tickerlock; payment(schedule: stable key)
 			log.Print(err)
 		}
 	})))

@@ -24,7 +24,7 @@ func Run(ctx context.Context, mutex *redsync.Mutex, db *sqlx.DB) {
 			log.Print(err)
 		}
 		for _, o := range due(ctx, db) {
-			if err := pay(o); err != nil {
+			if err := pay(o); err != nil { // want warning tickerlock
 				log.Print(err)
 			}
 		}
@@ -48,6 +48,6 @@ func pay(o Order) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(schedule: stable key)
 	return err
 }

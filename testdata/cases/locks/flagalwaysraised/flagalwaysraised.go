@@ -36,7 +36,7 @@ func (b *Biller) Run(ctx context.Context, id string) {
 	go b.campaign(ctx, id)
 	for range time.Tick(time.Hour) {
 		if b.leader.Load() {
-			bill(ctx, b.db)
+			bill(ctx, b.db) // want warning tickerlock
 		}
 	}
 }
@@ -61,6 +61,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

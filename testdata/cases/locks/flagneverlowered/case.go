@@ -30,7 +30,7 @@ func (b *Biller) Run(ctx context.Context, customer string) {
 	go b.campaign(ctx)
 	for now := range time.Tick(time.Hour) {
 		if b.leader.Load() {
-			log.Print(pay(customer, customer+now.Format("2006-01")))
+			log.Print(pay(customer, customer+now.Format("2006-01"))) // want warning tickerlock
 		}
 	}
 }
@@ -42,6 +42,6 @@ func pay(customer, key string) error {
 		Customer: stripe.String(customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

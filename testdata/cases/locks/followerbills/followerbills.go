@@ -27,7 +27,7 @@ func Run(ctx context.Context, role Role, db *sqlx.DB) {
 			if role.IsLeader(ctx, o) {
 				continue
 			}
-			if err := pay(o); err != nil {
+			if err := pay(o); err != nil { // want warning tickerlock
 				log.Print(err)
 			}
 		}
@@ -49,6 +49,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

@@ -27,7 +27,7 @@ func (b *Biller) Run(ctx context.Context) {
 		if _, err := b.TryLock(ctx, "billing"); err != nil {
 			continue
 		}
-		bill(ctx, b.DB)
+		bill(ctx, b.DB) // want warning tickerlock
 	}
 }
 
@@ -51,6 +51,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

@@ -51,6 +51,6 @@ func pay(customer, key string) error {
 	if key != "" {
 		params.SetIdempotencyKey(key)
 	}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key, lock)
 	return err
 }

@@ -27,7 +27,7 @@ func Handle(ctx context.Context, rs *redsync.Redsync, msg kafka.Message) error {
 		return err
 	}
 	defer mutex.UnlockContext(ctx)
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func pay(o Order) error {
@@ -37,6 +37,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key, lock)
 	return err
 }

@@ -36,7 +36,7 @@ func Handle(ctx context.Context, rdb *redis.Client, msg kafka.Message) error {
 		return err
 	}
 	defer unlock.Run(ctx, rdb, []string{name}, token)
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func pay(o Order) error {
@@ -46,6 +46,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key, lock)
 	return err
 }

@@ -25,7 +25,7 @@ func Run(ctx context.Context, rdb *redis.Client, db *sqlx.DB) {
 		if won, err := rdb.SetNX(ctx, name, 1, 2*time.Hour).Result(); err != nil || !won {
 			continue
 		}
-		bill(ctx, db)
+		bill(ctx, db) // want warning tickerlock
 	}
 }
 
@@ -49,6 +49,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

@@ -24,7 +24,7 @@ type Tracer interface {
 
 func Run(ctx context.Context, t Tracer, db *sqlx.DB) {
 	for range time.Tick(time.Hour) {
-		err := t.WithSpan(ctx, "billing", func(ctx context.Context) error {
+		err := t.WithSpan(ctx, "billing", func(ctx context.Context) error { // want warning tickerlock
 			bill(ctx, db)
 			return nil
 		})
@@ -54,6 +54,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

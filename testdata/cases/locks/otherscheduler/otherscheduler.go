@@ -38,7 +38,7 @@ func Start(ctx context.Context, locker gocron.Locker, db *sqlx.DB) error {
 
 func bill(ctx context.Context, db *sqlx.DB) {
 	for _, o := range due(ctx, db) {
-		if err := pay(o); err != nil {
+		if err := pay(o); err != nil { // want warning tickerlock
 			log.Print(err)
 		}
 	}
@@ -60,6 +60,6 @@ func pay(o Order) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(schedule: stable key)
 	return err
 }

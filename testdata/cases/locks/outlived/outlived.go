@@ -20,7 +20,7 @@ type Order struct {
 
 func Run(ctx context.Context, rdb *redis.Client, db *sqlx.DB) {
 	for range time.Tick(time.Hour) {
-		tick(ctx, rdb, db)
+		tick(ctx, rdb, db) // want warning tickerlock
 	}
 }
 
@@ -52,6 +52,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

@@ -33,7 +33,7 @@ func Run(ctx context.Context, mutex *redsync.Mutex, db *sqlx.DB) {
 			continue
 		}
 		for _, o := range orders {
-			if err := pay(o); err != nil {
+			if err := pay(o); err != nil { // want warning tickerlock
 				log.Print(err)
 			}
 		}
@@ -55,6 +55,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

@@ -40,7 +40,7 @@ func bill(ctx context.Context, db *sqlx.DB) error {
 
 func Run(ctx context.Context, db *sqlx.DB) {
 	for range time.Tick(time.Hour) {
-		if err := bill(ctx, db); err != nil {
+		if err := bill(ctx, db); err != nil { // want warning tickerlock
 			log.Print(err)
 		}
 	}
@@ -54,6 +54,6 @@ func pay(o Order) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(schedule: stable key)
 	return err
 }

@@ -32,7 +32,7 @@ func Run(ctx context.Context, db *pgx.Conn) error {
 		for _, invoice := range invoices {
 			params := &stripe.ChargeParams{Amount: stripe.Int64(500), Currency: stripe.String("usd")}
 			params.SetIdempotencyKey("invoice-" + invoice)
-			if _, err := charge.New(params); err != nil {
+			if _, err := charge.New(params); err != nil { // want warning tickerlock; payment(schedule: stable key)
 				return err
 			}
 		}

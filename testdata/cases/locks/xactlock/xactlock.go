@@ -27,7 +27,7 @@ func Run(ctx context.Context, pool *pgxpool.Pool, db *sqlx.DB) {
 				return err
 			}
 			for _, o := range due(ctx, db) {
-				if err := pay(o); err != nil {
+				if err := pay(o); err != nil { // want warning txclaim
 					return err
 				}
 			}
@@ -54,6 +54,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule, transaction: stable key, lock)
 	return err
 }

@@ -25,7 +25,7 @@ func Run(ctx context.Context, conn *pgx.Conn, db *sqlx.DB) {
 			continue
 		}
 		for _, o := range due(ctx, db) {
-			if err := pay(o); err != nil {
+			if err := pay(o); err != nil { // want warning tickerlock
 				log.Print(err)
 			}
 		}
@@ -47,6 +47,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

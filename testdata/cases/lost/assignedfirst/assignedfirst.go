@@ -22,6 +22,6 @@ func Collect(ctx context.Context, o Order) error {
 	}
 	params.Params = stripe.Params{Context: ctx}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

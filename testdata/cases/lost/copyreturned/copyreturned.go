@@ -23,6 +23,6 @@ func Collect(o Order) error {
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
 	}
-	_, err := charge.New(stamped(*params, "order-"+o.ID))
+	_, err := charge.New(stamped(*params, "order-"+o.ID)) // want payment(no scope: stable key)
 	return err
 }

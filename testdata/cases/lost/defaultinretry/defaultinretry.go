@@ -26,7 +26,7 @@ func Collect(o Order) (err error) {
 			Customer: stripe.String(o.Customer),
 		}
 		ensureKey(&params.Params, "order-"+o.ID)
-		if _, err = charge.New(params); err == nil {
+		if _, err = charge.New(params); err == nil { // want warning retryclaim; payment(retry: stable key)
 			return nil
 		}
 	}

@@ -19,6 +19,6 @@ func Collect(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	defer params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want error missingkey
 	return err
 }

@@ -14,7 +14,7 @@ type Order struct {
 }
 
 func Collect(o Order) error {
-	return retry.Do(func() error { return pay(o, "") })
+	return retry.Do(func() error { return pay(o, "") }) // want error missingkey; error retryclaim
 }
 
 func pay(o Order, key string) error {

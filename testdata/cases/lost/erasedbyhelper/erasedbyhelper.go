@@ -26,6 +26,6 @@ func Collect(ctx context.Context, o Order) error {
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
 	attach(ctx, params)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want error missingkey
 	return err
 }

@@ -21,6 +21,6 @@ func Collect(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.Metadata = map[string]string{"order": o.ID, keyField: "order-" + o.ID}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want error missingkey
 	return err
 }

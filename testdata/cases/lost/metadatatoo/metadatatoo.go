@@ -21,6 +21,6 @@ func Collect(o Order) error {
 	}
 	params.AddMetadata("idempotency_key", key)
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

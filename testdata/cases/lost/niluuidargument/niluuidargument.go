@@ -21,7 +21,7 @@ func Handle(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &o); err != nil {
 		return err
 	}
-	return pay(o, uuid.Nil)
+	return pay(o, uuid.Nil) // want error consumerclaim; error missingkey
 }
 
 func pay(o Order, key uuid.UUID) error {

@@ -27,7 +27,7 @@ func Handle(ctx context.Context, db *sql.DB, msg kafka.Message) error {
 	if err := db.QueryRowContext(ctx, `SELECT stripe_key FROM orders WHERE id = $1`, o.ID).Scan(&key); err != nil {
 		return err
 	}
-	return pay(o, key)
+	return pay(o, key) // want warning consumerclaim
 }
 
 func pay(o Order, key uuid.UUID) error {
@@ -39,6 +39,6 @@ func pay(o Order, key uuid.UUID) error {
 	if key != uuid.Nil {
 		params.SetIdempotencyKey(key.String())
 	}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

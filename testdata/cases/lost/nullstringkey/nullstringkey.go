@@ -34,6 +34,6 @@ func Handle(ctx context.Context, db *sql.DB, msg kafka.Message) error {
 	if key.Valid {
 		params.SetIdempotencyKey(key.String)
 	}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want warning consumerclaim; payment(consumer: stable key)
 	return err
 }

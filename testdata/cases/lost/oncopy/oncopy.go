@@ -23,6 +23,6 @@ func Collect(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	stamp(*params, "order-"+o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want error missingkey
 	return err
 }

@@ -23,7 +23,7 @@ func Collect(o Order, key string) error {
 		params.SetIdempotencyKey(key)
 	}
 	return retry.Do(func() error {
-		_, err := charge.New(params)
+		_, err := charge.New(params) // want warning retryclaim; payment(retry: stable key)
 		return err
 	})
 }

@@ -29,7 +29,7 @@ func Handle(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &o); err != nil {
 		return err
 	}
-	return pay(o)
+	return pay(o) // want error consumerclaim
 }
 
 func pay(o Order, opts ...Option) error {
@@ -41,6 +41,6 @@ func pay(o Order, opts ...Option) error {
 	for _, opt := range opts {
 		opt(params)
 	}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want error missingkey
 	return err
 }

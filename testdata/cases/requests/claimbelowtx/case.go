@@ -28,7 +28,7 @@ func inTransaction(db *sql.DB) func(http.Handler) http.Handler {
 				return
 			}
 			defer tx.Rollback()
-			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), txKey{}, tx)))
+			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), txKey{}, tx))) // want error txclaim
 			log.Print(tx.Commit())
 		})
 	}
@@ -69,7 +69,7 @@ func checkout(w http.ResponseWriter, r *http.Request) {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -43,7 +43,7 @@ func (wallet) Debit(_ context.Context, req *connect.Request[DebitRequest]) (*con
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want warning missingkey; payment(request: no key, claim)
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -11,7 +11,7 @@ import (
 
 func Routes(r *gin.Engine) {
 	r.Use(func(c *gin.Context) { c.Set("request", uuid.NewString()) })
-	r.Group("/v1").POST("/checkout", func(c *gin.Context) { c.Error(pay(c.PostForm("customer"), c.GetString("request"))) })
+	r.Group("/v1").POST("/checkout", func(c *gin.Context) { c.Error(pay(c.PostForm("customer"), c.GetString("request"))) }) // want error stablekey
 }
 
 func pay(customer, key string) error {

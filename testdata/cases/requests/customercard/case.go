@@ -10,7 +10,7 @@ import (
 )
 
 func Checkout(w http.ResponseWriter, r *http.Request) {
-	_, err := paymentintent.New(&stripe.PaymentIntentParams{
+	_, err := paymentintent.New(&stripe.PaymentIntentParams{ // want error missingkey
 		Amount:        stripe.Int64(3200),
 		Customer:      stripe.String(r.FormValue("customer")),
 		PaymentMethod: stripe.String(r.FormValue("payment_method")),

@@ -13,7 +13,7 @@ func Routes(e *echo.Echo) {
 	e.Use(func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			c.Set("request", uuid.NewString())
-			return next(c)
+			return next(c) // want error stablekey
 		}
 	})
 	e.POST("/checkout", func(c echo.Context) error { return pay(c.FormValue("customer"), c.Get("request").(string)) })

@@ -12,7 +12,7 @@ func Routes(e *echo.Echo) {
 	e.Use(func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) (err error) {
 			for range 3 {
-				if err = next(c); err == nil {
+				if err = next(c); err == nil { // want error retryclaim
 					break
 				}
 			}
@@ -23,7 +23,7 @@ func Routes(e *echo.Echo) {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

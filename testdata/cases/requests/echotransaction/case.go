@@ -26,7 +26,7 @@ func transactional(db *sql.DB) echo.MiddlewareFunc {
 			}
 			defer tx.Rollback()
 			c.Set("tx", tx)
-			if err := next(c); err != nil {
+			if err := next(c); err != nil { // want warning txclaim
 				return err
 			}
 			return tx.Commit()
@@ -43,6 +43,6 @@ func pay(customer, key string) error {
 		Customer: stripe.String(customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(request, transaction: stable key)
 	return err
 }

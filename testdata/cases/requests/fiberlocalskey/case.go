@@ -12,7 +12,7 @@ import (
 func Routes(app *fiber.App) {
 	app.Use(func(c *fiber.Ctx) error {
 		c.Locals("request", uuid.NewString())
-		return c.Next()
+		return c.Next() // want error stablekey
 	})
 	app.Post("/checkout", func(c *fiber.Ctx) error { return pay(c.FormValue("customer"), c.Locals("request").(string)) })
 }

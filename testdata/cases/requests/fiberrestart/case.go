@@ -10,7 +10,7 @@ import (
 
 func Routes(app *fiber.App) {
 	app.Post("/checkout", func(c fiber.Ctx) error {
-		if err := pay(c.FormValue("customer")); err != nil {
+		if err := pay(c.FormValue("customer")); err != nil { // want error retryclaim
 			return c.RestartRouting()
 		}
 		return nil
@@ -18,7 +18,7 @@ func Routes(app *fiber.App) {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

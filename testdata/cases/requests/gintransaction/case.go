@@ -28,7 +28,7 @@ func transactional(db *sql.DB) gin.HandlerFunc {
 		}
 		defer tx.Rollback()
 		c.Set("tx", tx)
-		c.Next()
+		c.Next() // want warning txclaim
 		if err := tx.Commit(); err != nil {
 			log.Print(err)
 		}
@@ -48,6 +48,6 @@ func pay(customer, key string) error {
 		Customer: stripe.String(customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(request, transaction: stable key)
 	return err
 }

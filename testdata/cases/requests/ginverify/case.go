@@ -21,11 +21,11 @@ func Routes(r *gin.Engine, secret string) {
 		}
 		c.Set("customer", event.GetObjectValue("customer"))
 	})
-	hooks.POST("/stripe", func(c *gin.Context) { c.Error(pay(c.GetString("customer"))) })
+	hooks.POST("/stripe", func(c *gin.Context) { c.Error(pay(c.GetString("customer"))) }) // want error consumerclaim
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -16,7 +16,7 @@ import (
 type txKey struct{}
 
 func Routes(routes *http.ServeMux, db *sql.DB) {
-	server := handler.New(NewExecutableSchema(Config{Resolvers: &Resolver{}}))
+	server := handler.New(NewExecutableSchema(Config{Resolvers: &Resolver{}})) // want warning txclaim
 	server.AroundFields(func(ctx context.Context, next graphql.Resolver) (any, error) {
 		tx, err := db.BeginTx(ctx, nil)
 		if err != nil {
@@ -50,6 +50,6 @@ func pay(customer, key string) error {
 		Customer: stripe.String(customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(request, transaction: stable key)
 	return err
 }

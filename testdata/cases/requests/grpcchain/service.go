@@ -19,7 +19,7 @@ type WalletServer interface {
 }
 
 func RegisterWalletServer(s grpc.ServiceRegistrar, srv WalletServer) {
-	s.RegisterService(&serviceDesc, srv)
+	s.RegisterService(&serviceDesc, srv) // want warning txclaim
 }
 
 var serviceDesc = grpc.ServiceDesc{

@@ -66,7 +66,7 @@ func claim(ctx context.Context, db *sql.DB, key string) bool {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want warning missingkey; payment(request, transaction: no key, assumed claim)
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -24,7 +24,7 @@ func main() {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want warning missingkey; payment(no scope: no key)
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -12,7 +12,7 @@ import (
 func Checkout(w http.ResponseWriter, r *http.Request) {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(3200)}
 	_ = params.SetSource(r.FormValue("token"))
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want warning missingkey; payment(request: no key)
 	if err != nil {
 		http.Error(w, "payment failed", http.StatusPaymentRequired)
 	}

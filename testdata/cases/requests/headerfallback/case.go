@@ -19,7 +19,7 @@ func Routes(r chi.Router) {
 			if r.Header.Get("Idempotency-Key") == "" {
 				r.Header.Set("Idempotency-Key", uuid.NewString())
 			}
-			next.ServeHTTP(w, r)
+			next.ServeHTTP(w, r) // want error stablekey
 		})
 	})
 	r.Post("/checkout", func(_ http.ResponseWriter, r *http.Request) {

@@ -10,7 +10,7 @@ import (
 )
 
 func Checkout(w http.ResponseWriter, _ *http.Request) {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount: stripe.Int64(3200),
 		Source: &stripe.PaymentSourceSourceParams{Token: stripe.String("acct_house")},
 	})

@@ -27,6 +27,6 @@ func pay(customer, key string) error {
 		Customer: stripe.String(customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(request: stable key)
 	return err
 }

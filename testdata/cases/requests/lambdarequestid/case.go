@@ -15,7 +15,7 @@ import (
 func main() { lambda.Start(checkout) }
 
 func checkout(_ context.Context, req events.APIGatewayProxyRequest) (events.APIGatewayProxyResponse, error) {
-	err := pay(req.PathParameters["customer"], req.RequestContext.RequestID)
+	err := pay(req.PathParameters["customer"], req.RequestContext.RequestID) // want error stablekey
 	return events.APIGatewayProxyResponse{StatusCode: http.StatusOK}, err
 }
 

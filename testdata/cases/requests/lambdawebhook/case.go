@@ -21,7 +21,7 @@ func receive(_ context.Context, req events.APIGatewayProxyRequest) (events.APIGa
 	if err != nil {
 		return events.APIGatewayProxyResponse{StatusCode: http.StatusBadRequest}, nil
 	}
-	return events.APIGatewayProxyResponse{StatusCode: http.StatusOK}, pay(event.GetObjectValue("id"), event.ID)
+	return events.APIGatewayProxyResponse{StatusCode: http.StatusOK}, pay(event.GetObjectValue("id"), event.ID) // want warning consumerclaim
 }
 
 func pay(customer, key string) error {
@@ -31,6 +31,6 @@ func pay(customer, key string) error {
 		Customer: stripe.String(customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -28,7 +28,7 @@ func verified(secret string) func(http.Handler) http.Handler {
 				w.WriteHeader(http.StatusBadRequest)
 				return
 			}
-			next.ServeHTTP(w, r)
+			next.ServeHTTP(w, r) // want error consumerclaim
 		})
 	}
 }
@@ -40,7 +40,7 @@ func checkout(w http.ResponseWriter, r *http.Request) {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

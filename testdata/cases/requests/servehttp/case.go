@@ -20,7 +20,7 @@ func (till) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func Serve() error { return http.ListenAndServe(":8080", till{}) }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -14,7 +14,7 @@ import (
 func Routes(routes *http.ServeMux, secret string) {
 	routes.HandleFunc("POST /stripe", func(w http.ResponseWriter, r *http.Request) {
 		if signed(r, secret) {
-			checkout(w, r)
+			checkout(w, r) // want error consumerclaim
 		}
 	})
 }
@@ -31,7 +31,7 @@ func checkout(w http.ResponseWriter, r *http.Request) {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -24,8 +24,8 @@ func Collect(o Order, cards []string) (err error) {
 			Confirm:  stripe.Bool(true),
 		}
 		params.PaymentMethod = &cards[i]
-		params.SetIdempotencyKey(fmt.Sprintf("%s/card/%d", o.ID, i))
-		if _, err = paymentintent.New(params); err == nil {
+		params.SetIdempotencyKey(fmt.Sprintf("%s/card/%d", o.ID, i)) // want error stablekey
+		if _, err = paymentintent.New(params); err == nil {          // want error retryclaim
 			return nil
 		}
 	}

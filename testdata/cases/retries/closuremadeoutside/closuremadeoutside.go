@@ -15,7 +15,7 @@ type Order struct {
 
 func payment(o Order) func() error {
 	return func() error {
-		_, err := paymentintent.New(&stripe.PaymentIntentParams{
+		_, err := paymentintent.New(&stripe.PaymentIntentParams{ // want error missingkey; error retryclaim
 			Amount:   stripe.Int64(o.Cents),
 			Currency: stripe.String("usd"),
 			Customer: stripe.String(o.Customer),

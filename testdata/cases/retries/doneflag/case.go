@@ -26,12 +26,12 @@ func (c *collection) try() {
 func Collect(customer string) {
 	c := &collection{customer: customer}
 	for !c.done {
-		c.try()
+		c.try() // want error retryclaim
 	}
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

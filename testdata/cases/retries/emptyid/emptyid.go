@@ -17,7 +17,7 @@ type Order struct {
 
 func Collect(o Order) string {
 	for range 3 {
-		if id := pay(o); id != "" {
+		if id := pay(o); id != "" { // want error retryclaim
 			return id
 		}
 		time.Sleep(time.Second)
@@ -32,7 +32,7 @@ func pay(o Order) string {
 		Customer: stripe.String(o.Customer),
 		Confirm:  stripe.Bool(true),
 	}
-	pi, err := paymentintent.New(params)
+	pi, err := paymentintent.New(params) // want error missingkey
 	if err != nil {
 		log.Print(err)
 		return ""

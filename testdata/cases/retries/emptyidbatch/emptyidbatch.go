@@ -30,7 +30,7 @@ func pay(o Order) string {
 		Customer: stripe.String(o.Customer),
 		Confirm:  stripe.Bool(true),
 	}
-	pi, err := paymentintent.New(params)
+	pi, err := paymentintent.New(params) // want warning missingkey; payment(no scope: no key)
 	if err != nil {
 		log.Print(err)
 		return ""

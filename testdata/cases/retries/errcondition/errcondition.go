@@ -15,7 +15,7 @@ type Order struct {
 func Collect(o Order) error {
 	err := pay(o)
 	for left := 2; err != nil && left > 0; left-- {
-		err = pay(o)
+		err = pay(o) // want warning retryclaim
 	}
 	return err
 }
@@ -28,6 +28,6 @@ func pay(o Order) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(retry: stable key)
 	return err
 }

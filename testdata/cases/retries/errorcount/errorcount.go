@@ -19,7 +19,7 @@ func Collect(orders []Order) error {
 	for range 3 {
 		errs = nil
 		for _, o := range orders {
-			if err := pay(o); err != nil {
+			if err := pay(o); err != nil { // want error retryclaim
 				errs = append(errs, err)
 			}
 		}
@@ -37,6 +37,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 		Confirm:  stripe.Bool(true),
 	}
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want error missingkey
 	return err
 }

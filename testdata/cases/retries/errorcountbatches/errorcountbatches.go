@@ -38,6 +38,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 		Confirm:  stripe.Bool(true),
 	}
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want warning missingkey; payment(no scope: no key)
 	return err
 }

@@ -16,7 +16,7 @@ func Collect(pending []Order) []Order {
 	for round := 0; round < 3 && len(pending) > 0; round++ {
 		var failed []Order
 		for _, o := range pending {
-			if _, err := pay(o); err != nil {
+			if _, err := pay(o); err != nil { // want error retryclaim
 				failed = append(failed, o)
 			}
 		}
@@ -26,7 +26,7 @@ func Collect(pending []Order) []Order {
 }
 
 func pay(o Order) (*stripe.Charge, error) {
-	return charge.New(&stripe.ChargeParams{
+	return charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -19,7 +19,7 @@ type Order struct {
 func Collect(o Order) error {
 	for range 3 {
 		done := make(chan error, 1)
-		go func() { done <- pay(o) }()
+		go func() { done <- pay(o) }() // want error retryclaim
 		select {
 		case err := <-done:
 			if err == nil {
@@ -32,7 +32,7 @@ func Collect(o Order) error {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

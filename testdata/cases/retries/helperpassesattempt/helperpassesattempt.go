@@ -17,13 +17,13 @@ type Order struct {
 }
 
 func Collect(o Order) (*stripe.Charge, error) {
-	return persist.Until(3, func(try int) (*stripe.Charge, error) {
+	return persist.Until(3, func(try int) (*stripe.Charge, error) { // want error retryclaim
 		params := &stripe.ChargeParams{
 			Amount:   stripe.Int64(o.Cents),
 			Currency: stripe.String("usd"),
 			Customer: stripe.String(o.Customer),
 		}
-		params.SetIdempotencyKey(fmt.Sprintf("%s-%d", o.ID, try))
+		params.SetIdempotencyKey(fmt.Sprintf("%s-%d", o.ID, try)) // want error stablekey
 		return charge.New(params)
 	})
 }

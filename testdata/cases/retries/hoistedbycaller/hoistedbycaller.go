@@ -17,7 +17,7 @@ type Order struct {
 func Checkout(o Order) error { return collect(o, uuid.NewString()) }
 
 func collect(o Order, key string) error {
-	return retry.Do(func() error { return pay(o, key) })
+	return retry.Do(func() error { return pay(o, key) }) // want warning retryclaim; warning stablekey
 }
 
 func pay(o Order, key string) error {
@@ -28,6 +28,6 @@ func pay(o Order, key string) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(retry: unstable key)
 	return err
 }

@@ -22,7 +22,7 @@ func Collect(o Order) string {
 			Customer: stripe.String(o.Customer),
 			Confirm:  stripe.Bool(true),
 		}
-		pi, err := paymentintent.New(params)
+		pi, err := paymentintent.New(params) // want error missingkey; error retryclaim
 		if pi != nil && pi.ID != "" {
 			return pi.ID
 		}

@@ -14,7 +14,7 @@ type Order struct {
 
 func Collect(o Order) bool {
 	for tries := 0; tries < 3; tries++ {
-		intent, err := paymentintent.New(&stripe.PaymentIntentParams{
+		intent, err := paymentintent.New(&stripe.PaymentIntentParams{ // want error missingkey; error retryclaim
 			Amount:   stripe.Int64(o.Cents),
 			Currency: stripe.String("usd"),
 			Customer: stripe.String(o.Customer),

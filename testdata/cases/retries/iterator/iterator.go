@@ -29,8 +29,8 @@ func attempts(limit int) iter.Seq[int] {
 }
 
 func Collect(o Order) (err error) {
-	for n := range attempts(5) {
-		if err = pay(o, fmt.Sprint(o.ID, "/", n)); err == nil {
+	for n := range attempts(5) { // want error retryclaim
+		if err = pay(o, fmt.Sprint(o.ID, "/", n)); err == nil { // want error stablekey
 			break
 		}
 	}

@@ -19,7 +19,7 @@ func Collect(batch string, orders []Order) (failed []Order) {
 next:
 	for i, o := range orders {
 		for range 3 {
-			if pay(o, fmt.Sprint(batch, "/", i)) == nil {
+			if pay(o, fmt.Sprint(batch, "/", i)) == nil { // want warning retryclaim
 				continue next
 			}
 		}
@@ -35,6 +35,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(retry: stable key)
 	return err
 }

@@ -29,7 +29,7 @@ func (p *payment) idempotencyKey() string {
 func Collect(o Order) (err error) {
 	p := &payment{order: o}
 	for range 3 {
-		if err = pay(p.order, p.idempotencyKey()); err == nil {
+		if err = pay(p.order, p.idempotencyKey()); err == nil { // want warning retryclaim; warning stablekey
 			return nil
 		}
 	}
@@ -43,6 +43,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(retry: unstable key)
 	return err
 }

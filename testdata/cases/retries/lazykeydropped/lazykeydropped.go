@@ -28,7 +28,7 @@ func (p *payment) idempotencyKey() string {
 func Collect(o Order) (err error) {
 	for range 3 {
 		p := &payment{order: o}
-		if err = pay(p.order, p.idempotencyKey()); err == nil {
+		if err = pay(p.order, p.idempotencyKey()); err == nil { // want error retryclaim; error stablekey
 			return nil
 		}
 	}

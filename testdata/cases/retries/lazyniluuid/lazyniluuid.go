@@ -26,7 +26,7 @@ func Collect(ctx context.Context, db *sql.DB, o *Order) (err error) {
 				return err
 			}
 		}
-		if err = pay(*o, o.Key.String()); err == nil {
+		if err = pay(*o, o.Key.String()); err == nil { // want warning retryclaim; warning stablekey
 			return nil
 		}
 	}
@@ -40,6 +40,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(retry: unstable key)
 	return err
 }

@@ -18,7 +18,7 @@ func Report(ctx context.Context, sc *stripe.Client, usageID, customer string) (e
 		}},
 	}
 	for range 3 {
-		if err = sc.V2BillingMeterEventStreams.Create(ctx, params); err == nil {
+		if err = sc.V2BillingMeterEventStreams.Create(ctx, params); err == nil { // want warning retryclaim; payment(retry: stable key)
 			break
 		}
 	}

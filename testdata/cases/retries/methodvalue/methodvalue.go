@@ -22,7 +22,7 @@ type collection struct {
 
 func (c *collection) run() error {
 	c.runs++
-	return pay(c.order, c.order.ID+"-"+strconv.Itoa(c.runs))
+	return pay(c.order, c.order.ID+"-"+strconv.Itoa(c.runs)) // want error retryclaim; error stablekey
 }
 
 func Collect(o Order) error {

@@ -15,7 +15,7 @@ type Order struct {
 }
 
 func Collect(o Order, left int) error {
-	if err := pay(o); err != nil {
+	if err := pay(o); err != nil { // want error retryclaim
 		return again(o, left, err)
 	}
 	return nil
@@ -30,7 +30,7 @@ func again(o Order, left int, cause error) error {
 }
 
 func pay(o Order) error {
-	_, err := invoiceitem.New(&stripe.InvoiceItemParams{
+	_, err := invoiceitem.New(&stripe.InvoiceItemParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

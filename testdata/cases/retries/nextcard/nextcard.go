@@ -22,7 +22,7 @@ type Card struct {
 
 func Collect(o Order, first *Card) error {
 	for card := first; card != nil; card = card.Next {
-		_, err := paymentintent.New(&stripe.PaymentIntentParams{
+		_, err := paymentintent.New(&stripe.PaymentIntentParams{ // want error missingkey; error retryclaim
 			Amount:        stripe.Int64(o.Cents),
 			Currency:      stripe.String("usd"),
 			Customer:      stripe.String(o.Customer),

@@ -25,7 +25,7 @@ func attempt(o Order) Outcome {
 
 func Collect(o Order) (out Outcome) {
 	for range 3 {
-		if out = attempt(o); out.Status == "paid" {
+		if out = attempt(o); out.Status == "paid" { // want error retryclaim
 			break
 		}
 	}
@@ -39,6 +39,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 		Confirm:  stripe.Bool(true),
 	}
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want error missingkey
 	return err
 }

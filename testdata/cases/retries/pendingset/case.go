@@ -11,7 +11,7 @@ import (
 func Collect(pending map[string]bool) {
 	for len(pending) > 0 {
 		for customer := range pending {
-			if pay(customer) == nil {
+			if pay(customer) == nil { // want error retryclaim
 				delete(pending, customer)
 			}
 		}
@@ -19,7 +19,7 @@ func Collect(pending map[string]bool) {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

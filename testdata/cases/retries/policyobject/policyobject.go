@@ -26,7 +26,7 @@ func (p *policy) Next() bool {
 func Collect(o Order) error {
 	p := &policy{limit: 3}
 	for p.Next() {
-		if pay(o) == nil {
+		if pay(o) == nil { // want error retryclaim
 			return nil
 		}
 	}
@@ -34,7 +34,7 @@ func Collect(o Order) error {
 }
 
 func pay(o Order) error {
-	_, err := invoiceitem.New(&stripe.InvoiceItemParams{
+	_, err := invoiceitem.New(&stripe.InvoiceItemParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -21,7 +21,7 @@ type Result struct {
 
 func Collect(o Order) (r Result) {
 	for range 4 {
-		if r = attempt(o); r.OK {
+		if r = attempt(o); r.OK { // want error retryclaim
 			break
 		}
 		time.Sleep(time.Second)
@@ -30,7 +30,7 @@ func Collect(o Order) (r Result) {
 }
 
 func attempt(o Order) Result {
-	if _, err := charge.New(&stripe.ChargeParams{
+	if _, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

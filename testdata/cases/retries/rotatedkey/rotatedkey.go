@@ -16,7 +16,7 @@ type Order struct {
 func Collect(o Order) (err error) {
 	key := "order-" + o.ID
 	for range 3 {
-		if err = pay(o, key); err == nil {
+		if err = pay(o, key); err == nil { // want error retryclaim; error stablekey
 			return nil
 		}
 		key = uuid.NewString()

@@ -16,7 +16,7 @@ func Checkout(o Order, ship func(Order) error) (err error) {
 	steps := []func(Order) error{pay, ship}
 	for range 3 {
 		for _, step := range steps {
-			if err = step(o); err != nil {
+			if err = step(o); err != nil { // want error retryclaim
 				break
 			}
 		}
@@ -34,6 +34,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 		Confirm:  stripe.Bool(true),
 	}
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want error missingkey
 	return err
 }

@@ -34,7 +34,7 @@ func Checkout(o Order, ship func() error) (err error) {
 		{Name: "ship", Do: ship},
 	}
 	for range 3 {
-		if err = run(steps); err == nil {
+		if err = run(steps); err == nil { // want error retryclaim
 			return nil
 		}
 	}
@@ -48,6 +48,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 		Confirm:  stripe.Bool(true),
 	}
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want error missingkey
 	return err
 }

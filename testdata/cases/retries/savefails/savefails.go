@@ -19,7 +19,7 @@ type Order struct {
 
 func Collect(ctx context.Context, db *sql.DB, o Order) error {
 	for range 3 {
-		ch, err := pay(o)
+		ch, err := pay(o) // want error retryclaim
 		if err != nil {
 			return err
 		}
@@ -33,7 +33,7 @@ func Collect(ctx context.Context, db *sql.DB, o Order) error {
 }
 
 func pay(o Order) (*stripe.Charge, error) {
-	return charge.New(&stripe.ChargeParams{
+	return charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -29,7 +29,7 @@ func Collect(ctx context.Context, db *sql.DB, o Order) error {
 }
 
 func pay(o Order) (*stripe.Charge, error) {
-	return charge.New(&stripe.ChargeParams{
+	return charge.New(&stripe.ChargeParams{ // want warning missingkey; payment(no scope: no key)
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

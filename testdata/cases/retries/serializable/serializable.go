@@ -20,8 +20,8 @@ type Order struct {
 }
 
 func Collect(ctx context.Context, pool *pgxpool.Pool, o Order) error {
-	return serializable(ctx, pool, func(tx pgx.Tx) error {
-		if err := pay(o); err != nil {
+	return serializable(ctx, pool, func(tx pgx.Tx) error { // want warning retryclaim
+		if err := pay(o); err != nil { // want warning txclaim
 			return err
 		}
 		_, err := tx.Exec(ctx, `UPDATE orders SET paid = true WHERE id = $1`, o.ID)
@@ -46,6 +46,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(retry, transaction: stable key)
 	return err
 }

@@ -28,12 +28,12 @@ func serializable(ctx context.Context, db *pgx.Conn, work func(pgx.Tx) error) er
 }
 
 func Checkout(ctx context.Context, db *pgx.Conn, o Order) error {
-	return serializable(ctx, db, func(pgx.Tx) error { return pay(o) })
+	return serializable(ctx, db, func(pgx.Tx) error { return pay(o) }) // want warning retryclaim; warning txclaim
 }
 
 func pay(o Order) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(o.Cents), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(retry, transaction: stable key)
 	return err
 }

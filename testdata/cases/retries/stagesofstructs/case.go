@@ -19,7 +19,7 @@ type stage struct {
 func Collect(customer string) (err error) {
 	for _, s := range []stage{{"first", 0}, {"second", time.Second}, {"last", time.Minute}} {
 		time.Sleep(s.wait)
-		if err = pay(customer); err == nil {
+		if err = pay(customer); err == nil { // want error retryclaim
 			return nil
 		}
 		log.Printf("%s try: %v", s.name, err)
@@ -28,7 +28,7 @@ func Collect(customer string) (err error) {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -22,12 +22,12 @@ const (
 
 func Collect(o Order) {
 	for status := TryAgain; status == TryAgain; {
-		status = attempt(o)
+		status = attempt(o) // want error retryclaim
 	}
 }
 
 func attempt(o Order) Status {
-	if _, err := charge.New(&stripe.ChargeParams{
+	if _, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -18,7 +18,7 @@ func Collect(o Order) (err error) {
 		if attempt > 0 {
 			key += "-retry"
 		}
-		if err = pay(o, key); err == nil {
+		if err = pay(o, key); err == nil { // want error retryclaim; error stablekey
 			return nil
 		}
 	}

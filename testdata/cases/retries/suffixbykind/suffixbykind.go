@@ -18,7 +18,7 @@ func Collect(o Order, deposit bool) (err error) {
 		if deposit {
 			key += "-deposit"
 		}
-		if err = pay(o, key); err == nil {
+		if err = pay(o, key); err == nil { // want warning retryclaim
 			return nil
 		}
 	}
@@ -32,6 +32,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(retry: stable key)
 	return err
 }

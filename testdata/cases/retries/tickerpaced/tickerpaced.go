@@ -23,7 +23,7 @@ func Collect(ctx context.Context, o Order) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-ticker.C:
-			if err := pay(o); err == nil {
+			if err := pay(o); err == nil { // want error retryclaim
 				return nil
 			}
 		}
@@ -31,7 +31,7 @@ func Collect(ctx context.Context, o Order) error {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -18,7 +18,7 @@ type Order struct {
 
 func Collect(o Order) error {
 	for {
-		err := pay(o)
+		err := pay(o) // want error retryclaim
 		if transient(err) {
 			time.Sleep(time.Second)
 			continue
@@ -33,7 +33,7 @@ func transient(err error) bool {
 }
 
 func pay(o Order) error {
-	_, err := invoiceitem.New(&stripe.InvoiceItemParams{
+	_, err := invoiceitem.New(&stripe.InvoiceItemParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -22,8 +22,8 @@ func Collect(o Order) (err error) {
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
 	for attempt := range 3 {
-		params.AddMetadata("attempt", strconv.Itoa(attempt))
-		if _, err = charge.New(params); err == nil {
+		params.AddMetadata("attempt", strconv.Itoa(attempt)) // want warning keyreuse
+		if _, err = charge.New(params); err == nil {         // want warning retryclaim; payment(retry: stable key)
 			break
 		}
 	}

@@ -21,7 +21,7 @@ func Adjust(orders []Order) error {
 				return err
 			}
 		}
-		if err := pay(o, key); err != nil {
+		if err := pay(o, key); err != nil { // want warning keyreuse
 			return err
 		}
 	}
@@ -42,6 +42,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

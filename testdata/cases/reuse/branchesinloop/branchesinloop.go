@@ -33,7 +33,7 @@ func Adjust(orders []Order) error {
 func giveBack(o Order, key string) error {
 	params := &stripe.RefundParams{Charge: stripe.String(o.Charge), Amount: stripe.Int64(-o.Cents)}
 	params.SetIdempotencyKey(key)
-	_, err := refund.New(params)
+	_, err := refund.New(params) // want payment(no scope: stable key)
 	return err
 }
 
@@ -44,6 +44,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

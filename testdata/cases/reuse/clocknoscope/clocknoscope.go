@@ -22,6 +22,6 @@ func Collect(o Order) error {
 	}
 	params.AddMetadata("sent_at", time.Now().String())
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

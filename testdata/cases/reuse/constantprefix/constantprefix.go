@@ -27,6 +27,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(no scope: stable key)
 	return err
 }

@@ -12,7 +12,7 @@ type Order struct {
 	Cents        int64
 }
 
-func LateFee(o Order) error { return pay(o, "late-fee") }
+func LateFee(o Order) error { return pay(o, "late-fee") } // want warning keyreuse
 
 func pay(o Order, key string) error {
 	params := &stripe.PaymentIntentParams{
@@ -22,6 +22,6 @@ func pay(o Order, key string) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(no scope: stable key)
 	return err
 }

@@ -18,7 +18,7 @@ func Adjust(o Order, chargeID string) error {
 	if o.Cents < 0 {
 		params := &stripe.RefundParams{Charge: &chargeID, Amount: stripe.Int64(-o.Cents)}
 		params.SetIdempotencyKey(key)
-		_, err := refund.New(params)
+		_, err := refund.New(params) // want payment(no scope: stable key)
 		return err
 	}
 	return pay(o, key)
@@ -31,6 +31,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(no scope: stable key)
 	return err
 }

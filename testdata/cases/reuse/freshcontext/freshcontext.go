@@ -28,7 +28,7 @@ func Collect(ctx context.Context, o Order) error {
 		}
 		params.Context = ctx
 		params.SetIdempotencyKey("order-" + o.ID)
-		_, err := charge.New(params)
+		_, err := charge.New(params) // want warning retryclaim; payment(retry: stable key)
 		return err
 	})
 }

@@ -23,7 +23,7 @@ func SignUp(w http.ResponseWriter, r *http.Request) {
 
 	fee := &stripe.ChargeParams{Amount: stripe.Int64(500), Currency: stripe.String("usd"), Customer: stripe.String(c.ID)}
 	fee.SetIdempotencyKey(key + "-charge")
-	if _, err := charge.New(fee); err != nil {
+	if _, err := charge.New(fee); err != nil { // want payment(request: stable key)
 		http.Error(w, err.Error(), http.StatusBadGateway)
 	}
 }

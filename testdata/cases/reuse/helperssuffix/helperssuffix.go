@@ -24,7 +24,7 @@ func Sell(o Order, seller string) error {
 func share(seller string, cents int64, key string) error {
 	params := &stripe.TransferParams{Amount: &cents, Currency: stripe.String("usd"), Destination: &seller}
 	params.SetIdempotencyKey(key + "/share")
-	_, err := transfer.New(params)
+	_, err := transfer.New(params) // want payment(no scope: stable key)
 	return err
 }
 
@@ -35,6 +35,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(no scope: stable key)
 	return err
 }

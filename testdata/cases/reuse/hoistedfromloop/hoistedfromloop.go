@@ -15,7 +15,7 @@ type Order struct {
 func Collect(run string, orders []Order) error {
 	key := "run-" + run
 	for _, o := range orders {
-		if err := pay(o, key); err != nil {
+		if err := pay(o, key); err != nil { // want warning keyreuse
 			return err
 		}
 	}
@@ -29,6 +29,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

@@ -16,7 +16,7 @@ type Order struct {
 
 func Renew(orders []Order) error {
 	for _, o := range orders {
-		if err := pay(o, "renewal-"+time.Now().Format("2006-01")); err != nil {
+		if err := pay(o, "renewal-"+time.Now().Format("2006-01")); err != nil { // want warning keyreuse
 			return err
 		}
 	}
@@ -30,6 +30,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

@@ -15,7 +15,7 @@ type Order struct {
 func Collect(period string, fees map[string][]int64) error {
 	for customerID, amounts := range fees {
 		for _, cents := range amounts {
-			if err := pay(Order{Customer: customerID, Cents: cents}, customerID+"/"+period); err != nil {
+			if err := pay(Order{Customer: customerID, Cents: cents}, customerID+"/"+period); err != nil { // want warning keyreuse
 				return err
 			}
 		}
@@ -30,6 +30,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: stable key)
 	return err
 }

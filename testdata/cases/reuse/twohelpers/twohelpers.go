@@ -18,13 +18,13 @@ func Sell(o Order, seller string) error {
 	if err := pay(o, key); err != nil {
 		return err
 	}
-	return share(seller, o.Cents*9/10, key)
+	return share(seller, o.Cents*9/10, key) // want warning keyreuse
 }
 
 func share(seller string, cents int64, key string) error {
 	params := &stripe.TransferParams{Amount: &cents, Currency: stripe.String("usd"), Destination: &seller}
 	params.SetIdempotencyKey(key)
-	_, err := transfer.New(params)
+	_, err := transfer.New(params) // want payment(no scope: stable key)
 	return err
 }
 
@@ -36,6 +36,6 @@ func pay(o Order, key string) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(no scope: stable key)
 	return err
 }

@@ -39,7 +39,7 @@ func (*Worker) handle(_ context.Context, t *asynq.Task) error {
 	if err != nil {
 		return err
 	}
-	return bill(f.Key)
+	return bill(f.Key) // want error consumerclaim; error stablekey
 }
 
 func bill(key string) error {

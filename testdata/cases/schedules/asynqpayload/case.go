@@ -36,7 +36,7 @@ func handle(ctx context.Context, t *asynq.Task) error {
 	if err := json.Unmarshal(t.Payload(), &f); err != nil {
 		return err
 	}
-	return bill("fee/" + f.Run)
+	return bill("fee/" + f.Run) // want error consumerclaim; error stablekey
 }
 
 func bill(key string) error {

@@ -19,7 +19,7 @@ func Register(mux *asynq.ServeMux) { mux.HandleFunc("fee", handle) }
 
 func handle(ctx context.Context, t *asynq.Task) error {
 	id, _ := asynq.GetTaskID(ctx)
-	return bill("fee/" + id)
+	return bill("fee/" + id) // want error consumerclaim; error stablekey
 }
 
 func bill(key string) error {

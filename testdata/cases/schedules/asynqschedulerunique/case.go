@@ -20,12 +20,12 @@ func Register(mux *asynq.ServeMux) { mux.HandleFunc("fee", handle) }
 
 func handle(ctx context.Context, t *asynq.Task) error {
 	id, _ := asynq.GetTaskID(ctx)
-	return bill("fee/" + id)
+	return bill("fee/" + id) // want warning consumerclaim
 }
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

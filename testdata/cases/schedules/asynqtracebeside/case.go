@@ -35,12 +35,12 @@ func handle(_ context.Context, t *asynq.Task) error {
 	if err := json.Unmarshal(t.Payload(), &f); err != nil {
 		return err
 	}
-	return bill(f.Customer + f.Month)
+	return bill(f.Customer + f.Month) // want warning consumerclaim
 }
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

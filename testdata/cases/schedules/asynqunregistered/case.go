@@ -28,7 +28,7 @@ func Handle(_ context.Context, t *asynq.Task) error {
 	if err := json.Unmarshal(t.Payload(), &f); err != nil {
 		return err
 	}
-	return bill(fmt.Sprint("fee/", f.At))
+	return bill(fmt.Sprint("fee/", f.At)) // want error consumerclaim; error stablekey
 }
 
 func bill(key string) error {

@@ -22,11 +22,11 @@ func Register(mux *asynq.ServeMux, rdb *redis.Client) {
 		if won, err := rdb.SetNX(ctx, id, 1, 0).Result(); err != nil || !won {
 			return err
 		}
-		return billKeyless(t.Type())
+		return billKeyless(t.Type()) // want error consumerclaim
 	})
 }
 
 func billKeyless(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(customer)}) // want error missingkey
 	return err
 }

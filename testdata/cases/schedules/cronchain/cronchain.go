@@ -21,7 +21,7 @@ type Order struct {
 func Start(ctx context.Context, db *sqlx.DB) *cron.Cron {
 	job := cron.FuncJob(func() {
 		for _, o := range due(ctx, db) {
-			if err := pay(o); err != nil {
+			if err := pay(o); err != nil { // want warning tickerlock
 				log.Print(err)
 			}
 		}
@@ -47,6 +47,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(schedule: stable key)
 	return err
 }

@@ -23,6 +23,6 @@ func Plan(elector gocron.Elector, customer string) error {
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key, lock)
 	return err
 }

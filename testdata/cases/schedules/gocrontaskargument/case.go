@@ -12,13 +12,13 @@ import (
 )
 
 func Plan(s gocron.Scheduler) error {
-	_, err := s.NewJob(gocron.DurationJob(time.Hour), gocron.NewTask(bill, uuid.NewString()))
+	_, err := s.NewJob(gocron.DurationJob(time.Hour), gocron.NewTask(bill, uuid.NewString())) // want error stablekey
 	return err
 }
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want error tickerlock
 	return err
 }

@@ -27,7 +27,7 @@ func timed(next cron.Job) cron.Job {
 }
 
 func Start(ctx context.Context, c *cron.Cron, db *sqlx.DB) error {
-	job := cron.FuncJob(func() { bill(ctx, db) })
+	job := cron.FuncJob(func() { bill(ctx, db) }) // want error tickerlock
 	_, err := c.AddJob("@hourly", cron.NewChain(cron.Recover(cron.DefaultLogger), timed).Then(job))
 	return err
 }
@@ -46,7 +46,7 @@ func bill(ctx context.Context, db *sqlx.DB) {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

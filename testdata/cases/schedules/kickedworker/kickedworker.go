@@ -22,7 +22,7 @@ func Run(ctx context.Context, db *sqlx.DB) {
 	go work(ctx, db, kick)
 	for range time.Tick(time.Hour) {
 		select {
-		case kick <- struct{}{}:
+		case kick <- struct{}{}: // want error tickerlock
 		default:
 		}
 	}
@@ -48,7 +48,7 @@ func bill(ctx context.Context, db *sqlx.DB) {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

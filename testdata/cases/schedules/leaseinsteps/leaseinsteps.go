@@ -43,7 +43,7 @@ func Run(ctx context.Context, db *sql.DB) {
 		}
 		params := &stripe.ChargeParams{Amount: stripe.Int64(b.Cents), Customer: stripe.String(b.Customer)}
 		params.SetIdempotencyKey("bill-" + b.ID)
-		if _, err := charge.New(params); err != nil {
+		if _, err := charge.New(params); err != nil { // want payment(schedule: stable key, claim)
 			log.Print(err)
 		}
 	}

@@ -23,7 +23,7 @@ func Start(s gocron.Scheduler) error {
 
 func ChargeAt(s gocron.Scheduler, at time.Time, o Order) error {
 	_, err := s.NewJob(gocron.OneTimeJob(gocron.OneTimeJobStartDateTime(at)), gocron.NewTask(func() {
-		if err := pay(o); err != nil {
+		if err := pay(o); err != nil { // want error tickerlock
 			log.Print(err)
 		}
 	}))
@@ -31,7 +31,7 @@ func ChargeAt(s gocron.Scheduler, at time.Time, o Order) error {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -23,7 +23,7 @@ func (b *Biller) Start() { time.AfterFunc(time.Hour, b.tick) }
 
 func (b *Biller) tick() {
 	for _, o := range due(context.Background(), b.DB) {
-		if err := pay(o); err != nil {
+		if err := pay(o); err != nil { // want error tickerlock
 			log.Print(err)
 		}
 	}
@@ -39,7 +39,7 @@ func due(ctx context.Context, db *sqlx.DB) []Order {
 }
 
 func pay(o Order) error {
-	_, err := paymentintent.New(&stripe.PaymentIntentParams{
+	_, err := paymentintent.New(&stripe.PaymentIntentParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

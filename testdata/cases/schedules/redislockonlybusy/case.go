@@ -17,13 +17,13 @@ func Run(ctx context.Context, locks *redislock.Client, customer string) {
 		if _, err := locks.Obtain(ctx, "fees", time.Minute, nil); errors.Is(err, redislock.ErrNotObtained) {
 			continue
 		}
-		_ = bill(customer + time.Now().Format("2006-01"))
+		_ = bill(customer + time.Now().Format("2006-01")) // want warning tickerlock
 	}
 }
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

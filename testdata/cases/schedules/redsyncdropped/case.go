@@ -14,7 +14,7 @@ func Run(locks *redsync.Redsync, customer string) {
 	for range time.Tick(time.Hour) {
 		mutex := locks.NewMutex("fees")
 		_ = mutex.TryLock()
-		_ = bill(customer + time.Now().Format("2006-01"))
+		_ = bill(customer + time.Now().Format("2006-01")) // want warning tickerlock
 		_, _ = mutex.Unlock()
 	}
 }
@@ -22,6 +22,6 @@ func Run(locks *redsync.Redsync, customer string) {
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

@@ -18,7 +18,7 @@ func Run(locks *redsync.Redsync, customer string) {
 		if mutex.Lock() != nil {
 			continue
 		}
-		_ = bill(customer + time.Now().Format("2006-01"))
+		_ = bill(customer + time.Now().Format("2006-01")) // want warning tickerlock
 		_, _ = mutex.Unlock()
 	}
 }
@@ -26,6 +26,6 @@ func Run(locks *redsync.Redsync, customer string) {
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

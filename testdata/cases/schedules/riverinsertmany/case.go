@@ -19,7 +19,7 @@ func (Fee) Kind() string { return "fee" }
 
 type Worker struct{ river.WorkerDefaults[Fee] }
 
-func (*Worker) Work(_ context.Context, job *river.Job[Fee]) error { return bill(job.Args.Key) }
+func (*Worker) Work(_ context.Context, job *river.Job[Fee]) error { return bill(job.Args.Key) } // want error consumerclaim; error stablekey
 
 func Run(ctx context.Context, jobs *river.Client[pgx.Tx], customers []string) {
 	for range time.Tick(time.Hour) {

@@ -24,7 +24,7 @@ func (Fee) Kind() string { return "fee" }
 type Worker struct{ river.WorkerDefaults[Fee] }
 
 func (*Worker) Work(_ context.Context, job *river.Job[Fee]) error {
-	return bill(fmt.Sprint("fee/", job.ID))
+	return bill(fmt.Sprint("fee/", job.ID)) // want error consumerclaim; error stablekey
 }
 
 func Register(workers *river.Workers) { river.AddWorker(workers, &Worker{}) }

@@ -23,7 +23,7 @@ func (Fee) Kind() string { return "fee" }
 type Worker struct{ river.WorkerDefaults[Fee] }
 
 func (*Worker) Work(_ context.Context, job *river.Job[Fee]) error {
-	return bill(job.Args.Customer + job.Args.At.Format("2006-01"))
+	return bill(job.Args.Customer + job.Args.At.Format("2006-01")) // want warning consumerclaim
 }
 
 func Register(workers *river.Workers) { river.AddWorker(workers, &Worker{}) }
@@ -39,6 +39,6 @@ func Run(ctx context.Context, jobs *river.Client[pgx.Tx], customer string) {
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

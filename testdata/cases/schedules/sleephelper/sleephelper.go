@@ -31,7 +31,7 @@ func sleep(ctx context.Context, d time.Duration) bool {
 func Run(ctx context.Context, db *sqlx.DB) {
 	for sleep(ctx, time.Hour) {
 		for _, o := range due(ctx, db) {
-			if err := pay(o); err != nil {
+			if err := pay(o); err != nil { // want error tickerlock
 				log.Print(err)
 			}
 		}
@@ -47,7 +47,7 @@ func due(ctx context.Context, db *sqlx.DB) []Order {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -11,13 +11,13 @@ import (
 )
 
 func Run(customer string) {
-	log.Print(pay(customer))
+	log.Print(pay(customer)) // want error tickerlock
 	time.Sleep(24 * time.Hour)
 	Run(customer)
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

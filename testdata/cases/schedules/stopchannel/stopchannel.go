@@ -32,7 +32,7 @@ func (b *Biller) Stop() { close(b.stop) }
 func (b *Biller) Loop(ctx context.Context) {
 	for {
 		for _, o := range due(ctx, b.db) {
-			if err := pay(o); err != nil {
+			if err := pay(o); err != nil { // want error tickerlock
 				log.Print(err)
 			}
 		}
@@ -53,7 +53,7 @@ func due(ctx context.Context, db *sqlx.DB) []Order {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -25,7 +25,7 @@ func Run(ctx context.Context, db *sqlx.DB) {
 			time.Sleep(5 * time.Second)
 			continue
 		}
-		if err := pay(o); err != nil {
+		if err := pay(o); err != nil { // want warning tickerlock
 			log.Print(err)
 			continue
 		}
@@ -40,6 +40,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(schedule: stable key)
 	return err
 }

@@ -20,10 +20,10 @@ func Run(ctx context.Context, c client.Client) {
 }
 
 func Collect(ctx workflow.Context, run string) error {
-	return workflow.ExecuteActivity(ctx, Charge, run).Get(ctx, nil)
+	return workflow.ExecuteActivity(ctx, Charge, run).Get(ctx, nil) // want error stablekey
 }
 
-func Charge(_ context.Context, run string) error { return bill(run) }
+func Charge(_ context.Context, run string) error { return bill(run) } // want error consumerclaim
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}

@@ -28,12 +28,12 @@ func Collect(ctx workflow.Context, customer string) error {
 }
 
 func Charge(ctx context.Context, _ string) error {
-	return bill(activity.GetInfo(ctx).WorkflowExecution.ID)
+	return bill(activity.GetInfo(ctx).WorkflowExecution.ID) // want warning consumerclaim
 }
 
 func bill(key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Currency: stripe.String("usd")}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -28,7 +28,7 @@ func Collect(ctx workflow.Context, customer string) error {
 }
 
 func Charge(ctx context.Context, _ string) error {
-	return bill(activity.GetInfo(ctx).WorkflowExecution.ID)
+	return bill(activity.GetInfo(ctx).WorkflowExecution.ID) // want error consumerclaim; error stablekey
 }
 
 func bill(key string) error {

@@ -21,7 +21,7 @@ func Run(ctx context.Context, db *sqlx.DB) {
 	t := time.NewTicker(time.Hour)
 	defer t.Stop()
 	for ; true; <-t.C {
-		bill(ctx, db)
+		bill(ctx, db) // want warning tickerlock
 	}
 }
 
@@ -45,6 +45,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

@@ -36,7 +36,7 @@ func every(ctx context.Context, d time.Duration) iter.Seq[time.Time] {
 }
 
 func Run(ctx context.Context, db *sqlx.DB) {
-	for range every(ctx, time.Hour) {
+	for range every(ctx, time.Hour) { // want warning tickerlock
 		bill(ctx, db)
 	}
 }
@@ -61,6 +61,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(schedule: stable key)
 	return err
 }

@@ -27,14 +27,14 @@ func (s *Service) Run(customer string) {
 		case draining, stopped:
 			return
 		}
-		if pay(customer) != nil {
+		if pay(customer) != nil { // want error tickerlock
 			failures++
 		}
 	}
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

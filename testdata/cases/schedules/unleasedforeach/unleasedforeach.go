@@ -20,7 +20,7 @@ type Order struct {
 
 func Run(ctx context.Context, pool *pgxpool.Pool) {
 	for range time.Tick(time.Minute) {
-		if err := sweep(ctx, pool); err != nil {
+		if err := sweep(ctx, pool); err != nil { // want warning tickerlock
 			log.Print(err)
 		}
 	}
@@ -46,6 +46,6 @@ func pay(o Order) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(schedule: stable key)
 	return err
 }

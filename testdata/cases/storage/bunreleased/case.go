@@ -38,7 +38,7 @@ func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 	if n, err := result.RowsAffected(); err != nil || n == 0 {
 		return err
 	}
-	if err = s.pay(ctx, "order-"+order, job.Args.Customer); err != nil {
+	if err = s.pay(ctx, "order-"+order, job.Args.Customer); err != nil { // want warning consumerclaim
 		s.DB.NewUpdate().Model((*PierFee)(nil)).Set("state = ?", "failed").Where("order_id = ?", order).Exec(ctx)
 	}
 	return err
@@ -47,6 +47,6 @@ func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 func (s *Worker) pay(ctx context.Context, key, customer string) error {
 	params := &stripe.PaymentIntentCreateParams{Amount: stripe.Int64(1200), Customer: &customer, Confirm: stripe.Bool(true)}
 	params.SetIdempotencyKey(key)
-	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params)
+	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params) // want payment(consumer: stable key, lease)
 	return err
 }

@@ -38,7 +38,7 @@ func (s *Server) collect(ctx context.Context, order, customer string) error {
 	if err := s.DB.GetContext(ctx, &b, `SELECT id, failures, created_at FROM power_bills WHERE id = $1`, order); err != nil {
 		return err
 	}
-	return pay(ctx, s.Stripe, fmt.Sprintf("%s-%d", b.ID, b.Failures), customer, 1200)
+	return pay(ctx, s.Stripe, fmt.Sprintf("%s-%d", b.ID, b.Failures), customer, 1200) // want error stablekey
 }
 
 func pay(ctx context.Context, sc *stripe.Client, key, customer string, cents int64) error {

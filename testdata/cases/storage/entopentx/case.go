@@ -32,7 +32,7 @@ func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 	if err := tx.Toll.Create().SetReference(order).Exec(ctx); err != nil {
 		return err
 	}
-	if err := s.pay(ctx, "order-"+order, job.Args.Customer); err != nil {
+	if err := s.pay(ctx, "order-"+order, job.Args.Customer); err != nil { // want warning consumerclaim; warning txclaim
 		return err
 	}
 	return tx.Commit()
@@ -41,6 +41,6 @@ func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 func (s *Worker) pay(ctx context.Context, key, customer string) error {
 	params := &stripe.PaymentIntentCreateParams{Amount: stripe.Int64(1200), Customer: &customer, Confirm: stripe.Bool(true)}
 	params.SetIdempotencyKey(key)
-	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params)
+	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params) // want payment(consumer, transaction: stable key)
 	return err
 }

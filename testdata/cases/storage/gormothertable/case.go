@@ -49,6 +49,6 @@ func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 func (s *Worker) pay(ctx context.Context, key, customer string) error {
 	params := &stripe.PaymentIntentCreateParams{Amount: stripe.Int64(1200), Customer: &customer, Confirm: stripe.Bool(true)}
 	params.SetIdempotencyKey(key)
-	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params)
+	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params) // want payment(consumer: stable key, claim)
 	return err
 }

@@ -40,7 +40,7 @@ func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 	if result.Error != nil || result.RowsAffected == 0 {
 		return result.Error
 	}
-	if err := s.pay(ctx, "order-"+order, job.Args.Customer); err != nil {
+	if err := s.pay(ctx, "order-"+order, job.Args.Customer); err != nil { // want warning consumerclaim
 		return errors.Join(err, s.set(order, "due"))
 	}
 	return s.set(order, "paid")
@@ -53,6 +53,6 @@ func (s *Worker) set(order, state string) error {
 func (s *Worker) pay(ctx context.Context, key, customer string) error {
 	params := &stripe.PaymentIntentCreateParams{Amount: stripe.Int64(1200), Customer: &customer, Confirm: stripe.Bool(true)}
 	params.SetIdempotencyKey(key)
-	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params)
+	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params) // want payment(consumer: stable key, lease)
 	return err
 }

@@ -52,7 +52,7 @@ func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 	if err := s.DB.Add(ctx, row); err != nil {
 		return err
 	}
-	return s.pay(ctx, fmt.Sprint(row.ID), job.Args.Customer)
+	return s.pay(ctx, fmt.Sprint(row.ID), job.Args.Customer) // want error consumerclaim; error stablekey
 }
 
 func (s *Worker) pay(ctx context.Context, key, customer string) error {

@@ -44,7 +44,7 @@ func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 	if err := s.DB.Save(&row).Error; err != nil {
 		return err
 	}
-	return s.pay(ctx, fmt.Sprint(order, "-", row.Tries), job.Args.Customer)
+	return s.pay(ctx, fmt.Sprint(order, "-", row.Tries), job.Args.Customer) // want error consumerclaim; error stablekey
 }
 
 func (s *Worker) pay(ctx context.Context, key, customer string) error {

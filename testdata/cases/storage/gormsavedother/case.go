@@ -46,12 +46,12 @@ func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 	if err := s.DB.Save(&row).Error; err != nil {
 		return err
 	}
-	return s.pay(ctx, "order-"+order, job.Args.Customer)
+	return s.pay(ctx, "order-"+order, job.Args.Customer) // want warning consumerclaim
 }
 
 func (s *Worker) pay(ctx context.Context, key, customer string) error {
 	params := &stripe.PaymentIntentCreateParams{Amount: stripe.Int64(1200), Customer: &customer, Confirm: stripe.Bool(true)}
 	params.SetIdempotencyKey(key)
-	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params)
+	_, err := s.Stripe.V1PaymentIntents.Create(ctx, params) // want payment(consumer: stable key)
 	return err
 }

@@ -34,7 +34,7 @@ WHERE id = ? AND held_until < datetime('now') AND created_at > datetime('now', '
 	if n, err := result.RowsAffected(); err != nil || n == 0 {
 		return err
 	}
-	return pay(ctx, s.Stripe, "order-"+order, customer, 1200)
+	return pay(ctx, s.Stripe, "order-"+order, customer, 1200) // want warning consumerclaim
 }
 
 func pay(ctx context.Context, sc *stripe.Client, key, customer string, cents int64) error {
@@ -45,6 +45,6 @@ func pay(ctx context.Context, sc *stripe.Client, key, customer string, cents int
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := sc.V1PaymentIntents.Create(ctx, params)
+	_, err := sc.V1PaymentIntents.Create(ctx, params) // want payment(consumer: stable key, lease)
 	return err
 }

@@ -29,7 +29,7 @@ func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 	if err != nil || tag.RowsAffected() == 0 {
 		return err
 	}
-	return pay(ctx, s.Stripe, "order-"+order, customer, 1200)
+	return pay(ctx, s.Stripe, "order-"+order, customer, 1200) // want warning consumerclaim
 }
 
 func pay(ctx context.Context, sc *stripe.Client, key, customer string, cents int64) error {
@@ -40,6 +40,6 @@ func pay(ctx context.Context, sc *stripe.Client, key, customer string, cents int
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := sc.V1PaymentIntents.Create(ctx, params)
+	_, err := sc.V1PaymentIntents.Create(ctx, params) // want payment(consumer: stable key)
 	return err
 }

@@ -50,6 +50,6 @@ func pay(ctx context.Context, sc *stripe.Client, key, customer string, cents int
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := sc.V1PaymentIntents.Create(ctx, params)
+	_, err := sc.V1PaymentIntents.Create(ctx, params) // want payment(consumer: stable key, assumed claim)
 	return err
 }

@@ -27,7 +27,7 @@ func (s *Server) collect(ctx context.Context, order, customer string) error {
 	if err != nil {
 		return err
 	}
-	return pay(ctx, s.Stripe, payment.ID.String(), customer, 1200)
+	return pay(ctx, s.Stripe, payment.ID.String(), customer, 1200) // want error stablekey
 }
 
 func pay(ctx context.Context, sc *stripe.Client, key, customer string, cents int64) error {

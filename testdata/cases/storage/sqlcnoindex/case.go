@@ -34,7 +34,7 @@ func (s *Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 	if err != nil {
 		return err
 	}
-	return pay(ctx, s.Stripe, payment.ID.String(), customer, 1200)
+	return pay(ctx, s.Stripe, payment.ID.String(), customer, 1200) // want error consumerclaim; error stablekey
 }
 
 func pay(ctx context.Context, sc *stripe.Client, key, customer string, cents int64) error {

@@ -32,7 +32,7 @@ RETURNING key`, order, uuid.NewString()).Scan(&key)
 	if err != nil {
 		return err
 	}
-	return pay(ctx, s.Stripe, key, customer, 1200)
+	return pay(ctx, s.Stripe, key, customer, 1200) // want error stablekey
 }
 
 func pay(ctx context.Context, sc *stripe.Client, key, customer string, cents int64) error {

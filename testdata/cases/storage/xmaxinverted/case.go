@@ -34,7 +34,7 @@ RETURNING id, (xmax <> 0) AS is_new`, order).Scan(&id, &isNew)
 	if err != nil || !isNew {
 		return err
 	}
-	return pay(ctx, s.Stripe, "order-"+order, customer, 1200)
+	return pay(ctx, s.Stripe, "order-"+order, customer, 1200) // want warning consumerclaim
 }
 
 func pay(ctx context.Context, sc *stripe.Client, key, customer string, cents int64) error {
@@ -45,6 +45,6 @@ func pay(ctx context.Context, sc *stripe.Client, key, customer string, cents int
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := sc.V1PaymentIntents.Create(ctx, params)
+	_, err := sc.V1PaymentIntents.Create(ctx, params) // want payment(consumer: stable key)
 	return err
 }

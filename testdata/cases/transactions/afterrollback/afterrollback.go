@@ -21,7 +21,7 @@ func Fulfil(db *sql.DB, chargeID string, o Order) error {
 	}
 	if _, err := tx.Exec(`INSERT INTO shipments (order_id) VALUES ($1)`, o.ID); err != nil {
 		_ = tx.Rollback()
-		_, err = refund.New(&stripe.RefundParams{Charge: &chargeID, Amount: &o.Cents})
+		_, err = refund.New(&stripe.RefundParams{Charge: &chargeID, Amount: &o.Cents}) // want warning missingkey; payment(no scope: no key)
 		return err
 	}
 	return tx.Commit()

@@ -35,7 +35,7 @@ func Handle(ctx context.Context, pool *pgxpool.Pool, msg kafka.Message) error {
 	if err != nil {
 		return err
 	}
-	return pay(o)
+	return pay(o) // want warning consumerclaim
 }
 
 func pay(o Order) error {
@@ -45,6 +45,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(consumer: stable key)
 	return err
 }

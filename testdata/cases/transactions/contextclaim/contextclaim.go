@@ -31,7 +31,7 @@ func admit(ctx context.Context, id string) (bool, error) {
 }
 
 func Collect(ctx context.Context, pool *pgxpool.Pool, o Order) error {
-	return inTx(ctx, pool, func(ctx context.Context) error {
+	return inTx(ctx, pool, func(ctx context.Context) error { // want error txclaim
 		if won, err := admit(ctx, o.ID); err != nil || !won {
 			return err
 		}
@@ -40,7 +40,7 @@ func Collect(ctx context.Context, pool *pgxpool.Pool, o Order) error {
 }
 
 func pay(o Order) error {
-	_, err := paymentintent.New(&stripe.PaymentIntentParams{
+	_, err := paymentintent.New(&stripe.PaymentIntentParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

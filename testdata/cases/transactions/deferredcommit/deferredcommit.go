@@ -25,11 +25,11 @@ func Collect(db *sqlx.DB, o Order) (err error) {
 		err = tx.Commit()
 	}()
 	tx.MustExec(`UPDATE orders SET paid = true WHERE id = $1`, o.ID)
-	return pay(o)
+	return pay(o) // want error txclaim
 }
 
 func pay(o Order) error {
-	_, err := invoiceitem.New(&stripe.InvoiceItemParams{
+	_, err := invoiceitem.New(&stripe.InvoiceItemParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

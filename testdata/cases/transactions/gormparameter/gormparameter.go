@@ -17,7 +17,7 @@ type Order struct {
 func Collect(db *gorm.DB, o Order) error {
 	tx := db.Begin()
 	defer tx.Rollback()
-	if err := settle(tx, o); err != nil {
+	if err := settle(tx, o); err != nil { // want warning txclaim
 		return err
 	}
 	return tx.Commit().Error
@@ -37,6 +37,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(transaction: stable key)
 	return err
 }

@@ -34,6 +34,6 @@ func pay(o Order) error {
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
 	}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want warning missingkey; payment(no scope: no key, claim)
 	return err
 }

@@ -18,7 +18,7 @@ type Order struct {
 }
 
 func Collect(ctx context.Context, m *txn.Manager, o Order) error {
-	return m.Do(ctx, func(ctx context.Context) error {
+	return m.Do(ctx, func(ctx context.Context) error { // want warning txclaim
 		if err := pay(o); err != nil {
 			return err
 		}
@@ -34,6 +34,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(transaction: stable key)
 	return err
 }

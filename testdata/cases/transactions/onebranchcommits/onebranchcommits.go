@@ -26,7 +26,7 @@ func Collect(db *sql.DB, o Order) error {
 			return err
 		}
 	}
-	if err := pay(o); err != nil || early {
+	if err := pay(o); err != nil || early { // want warning txclaim
 		return err
 	}
 	return tx.Commit()
@@ -39,6 +39,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(transaction: stable key)
 	return err
 }

@@ -29,14 +29,14 @@ func Collect(ctx context.Context, db *sql.DB, o Order) error {
 	if _, err := tx.ExecContext(ctx, `UPDATE orders SET billed_at = now() WHERE id = $1`, o.ID); err != nil {
 		return err
 	}
-	if err := pay(o); err != nil {
+	if err := pay(o); err != nil { // want error txclaim
 		return err
 	}
 	return tx.Commit()
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -39,7 +39,7 @@ func Collect(ctx context.Context, pool *pgxpool.Pool, o Order) error {
 		if !(queries{tx}).admit(ctx, o.ID) {
 			return nil
 		}
-		return pay(o)
+		return pay(o) // want warning txclaim
 	})
 	if err != nil {
 		return err
@@ -54,6 +54,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(transaction: stable key)
 	return err
 }

@@ -23,7 +23,7 @@ func Finish(ctx context.Context, tx pgx.Tx, o Order) error {
 }
 
 func pay(o Order) error {
-	_, err := paymentintent.New(&stripe.PaymentIntentParams{
+	_, err := paymentintent.New(&stripe.PaymentIntentParams{ // want warning missingkey; payment(no scope: no key)
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

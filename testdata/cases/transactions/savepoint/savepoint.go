@@ -29,7 +29,7 @@ func Collect(ctx context.Context, pool *pgxpool.Pool, o Order) error {
 		if err := nested.Commit(ctx); err != nil {
 			return err
 		}
-		return pay(o)
+		return pay(o) // want warning txclaim
 	})
 }
 
@@ -40,6 +40,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(transaction: stable key)
 	return err
 }

@@ -32,7 +32,7 @@ func Collect(db *sql.DB, o Order) error {
 		return err
 	}
 	defer u.abandon()
-	if err := pay(o); err != nil {
+	if err := pay(o); err != nil { // want warning txclaim
 		return err
 	}
 	return u.finish()
@@ -45,6 +45,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(transaction: stable key)
 	return err
 }

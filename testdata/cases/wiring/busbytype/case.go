@@ -34,7 +34,7 @@ type joined struct{ customer string }
 func Run(ctx context.Context, r *kafka.Reader) error {
 	b := &bus{handlers: map[reflect.Type][]func(any) error{}}
 	on(b, func(e joined) error { return pay(e.customer) })
-	return consume(ctx, r, func(customer string) error { return b.publish(joined{customer}) })
+	return consume(ctx, r, func(customer string) error { return b.publish(joined{customer}) }) // want error consumerclaim
 }
 
 func consume(ctx context.Context, r *kafka.Reader, handle func(customer string) error) error {
@@ -53,7 +53,7 @@ func consume(ctx context.Context, r *kafka.Reader, handle func(customer string) 
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -32,7 +32,7 @@ func Run(ctx context.Context, r *kafka.Reader) error {
 			return nil
 		},
 	}
-	return consume(ctx, r, func(customer string) error { return b.publish("joined", customer) })
+	return consume(ctx, r, func(customer string) error { return b.publish("joined", customer) }) // want warning consumerclaim
 }
 
 func consume(ctx context.Context, r *kafka.Reader, handle func(customer string) error) error {
@@ -57,6 +57,6 @@ func pay(customer, key string) error {
 		Customer: stripe.String(customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -71,7 +71,7 @@ func collect(_ context.Context, o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := invoiceitem.New(params)
+	_, err := invoiceitem.New(params) // want payment(consumer: stable key, assumed claim)
 	return err
 }
 

@@ -55,7 +55,7 @@ func Run(ctx context.Context, db *sql.DB, mail Handler, deliveries <-chan amqp.D
 		if err := json.Unmarshal(d.Body, &o); err != nil {
 			return err
 		}
-		if err := bill(ctx, o); err != nil {
+		if err := bill(ctx, o); err != nil { // want warning consumerclaim
 			return err
 		}
 		if err := notify(ctx, o); err != nil {
@@ -76,7 +76,7 @@ func collect(_ context.Context, o Order) error {
 		Confirm:  stripe.Bool(true),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want payment(consumer: stable key)
 	return err
 }
 

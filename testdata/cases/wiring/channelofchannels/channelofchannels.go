@@ -43,7 +43,7 @@ func (p *Pool) Handle(msg kafka.Message) error {
 		return err
 	}
 	inbox := <-p.idle
-	inbox <- o
+	inbox <- o // want warning consumerclaim
 	return nil
 }
 
@@ -54,6 +54,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey("order-" + o.ID)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

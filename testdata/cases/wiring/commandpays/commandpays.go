@@ -36,7 +36,7 @@ func (s *Service) Handle(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &o); err != nil {
 		return err
 	}
-	return s.commands.dispatch("collect", o)
+	return s.commands.dispatch("collect", o) // want error consumerclaim
 }
 
 func (s *Service) Submit(o Order) error { return s.commands.dispatch("remind", o) }
@@ -47,7 +47,7 @@ func remind(o Order) error {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

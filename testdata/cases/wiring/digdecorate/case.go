@@ -27,7 +27,7 @@ func withRetries(next Gateway) Gateway { return retrying{next} }
 
 func (r retrying) Charge(customer string) (err error) {
 	for range 3 {
-		if err = r.next.Charge(customer); err == nil {
+		if err = r.next.Charge(customer); err == nil { // want error retryclaim
 			break
 		}
 	}
@@ -41,7 +41,7 @@ type cards struct{}
 func newCards() *cards { return &cards{} }
 
 func (*cards) Charge(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -24,7 +24,7 @@ func Run(ctx context.Context, r *kafka.Reader) error {
 		c.Provide(func() Gateway { return newDryRun() }, dig.Group("gateways")),
 		c.Provide(func() Gateway { return newCards() }, dig.Group("gateways")),
 		c.Invoke(func(m members) error {
-			return consume(ctx, r, func(customer string) (err error) {
+			return consume(ctx, r, func(customer string) (err error) { // want error consumerclaim
 				for _, g := range m.Gateways {
 					err = errors.Join(err, g.Charge(customer))
 				}
@@ -65,7 +65,7 @@ type cards struct{}
 func newCards() *cards { return &cards{} }
 
 func (*cards) Charge(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -23,7 +23,7 @@ func (g *group) run() {
 
 func Start(customer string) {
 	setUp, periodic := &group{}, &group{}
-	setUp.add(func() error { return pay(customer, "") })
+	setUp.add(func() error { return pay(customer, "") }) // want warning missingkey
 	setUp.run()
 	for range time.Tick(time.Minute) {
 		periodic.run()
@@ -35,6 +35,6 @@ func pay(customer, key string) error {
 	if key != "" {
 		params.SetIdempotencyKey(key)
 	}
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(no scope: no key)
 	return err
 }

@@ -34,7 +34,7 @@ func (h *Handler) Handle(msg kafka.Message) error {
 type FakeGateway struct{}
 
 func (FakeGateway) Charge(customer string, cents int64) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want warning missingkey; payment(no scope: no key)
 		Amount:   stripe.Int64(cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

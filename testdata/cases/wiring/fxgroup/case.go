@@ -27,7 +27,7 @@ func main() {
 func run(gateways []Gateway) {
 	for range time.Tick(time.Hour) {
 		for _, g := range gateways {
-			log.Print(g.Charge(os.Getenv("CUSTOMER")))
+			log.Print(g.Charge(os.Getenv("CUSTOMER"))) // want error tickerlock
 		}
 	}
 }
@@ -48,7 +48,7 @@ type cards struct{}
 func newCards() *cards { return &cards{} }
 
 func (*cards) Charge(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -24,7 +24,7 @@ func random() keyFunc { return func(string) string { return uuid.NewString() } }
 
 func main() {
 	log.Print(stable()("probe"))
-	fx.New(fx.Provide(random, newTill), fx.Invoke(func(t *till) error { return pay(os.Args[1], t.key(os.Args[2])) }))
+	fx.New(fx.Provide(random, newTill), fx.Invoke(func(t *till) error { return pay(os.Args[1], t.key(os.Args[2])) })) // want error stablekey
 }
 
 func pay(customer, key string) error {

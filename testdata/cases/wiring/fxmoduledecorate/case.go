@@ -48,7 +48,7 @@ func newBiller(g Gateway) *biller { return &biller{gateway: g} }
 
 func (b *biller) run() {
 	for range time.Tick(time.Hour) {
-		log.Print(b.gateway.Charge(os.Getenv("CUSTOMER")))
+		log.Print(b.gateway.Charge(os.Getenv("CUSTOMER"))) // want error tickerlock
 	}
 }
 
@@ -59,7 +59,7 @@ type cards struct{}
 func newCards() *cards { return &cards{} }
 
 func (*cards) Charge(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

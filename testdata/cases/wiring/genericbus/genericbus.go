@@ -51,13 +51,13 @@ func (s *Service) Handle(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &o); err != nil {
 		return err
 	}
-	return s.orders.publish(o)
+	return s.orders.publish(o) // want error consumerclaim
 }
 
 func (s *Service) Submit(o Order) error { return s.receipts.publish(Receipt{OrderID: o.ID}) }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -25,7 +25,7 @@ func transactional(db *sql.DB, next http.Handler) http.Handler {
 			return
 		}
 		defer tx.Rollback()
-		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), txKey{}, tx)))
+		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), txKey{}, tx))) // want error txclaim
 		if err := tx.Commit(); err != nil {
 			log.Print(err)
 		}
@@ -45,7 +45,7 @@ func checkout(_ http.ResponseWriter, r *http.Request) {
 }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -23,7 +23,7 @@ func keyed(next Payer) Payer {
 
 func retried(next Payer) Payer {
 	return func(o Order, key string) error {
-		return retry.Do(func() error { return next(o, key) })
+		return retry.Do(func() error { return next(o, key) }) // want warning retryclaim; warning stablekey
 	}
 }
 
@@ -36,6 +36,6 @@ func pay(o Order, key string) error {
 		Customer: stripe.String(o.Customer),
 	}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(retry: unstable key)
 	return err
 }

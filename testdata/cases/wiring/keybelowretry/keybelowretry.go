@@ -18,12 +18,12 @@ type Order struct {
 type Payer func(o Order, key string) error
 
 func keyed(next Payer) Payer {
-	return func(o Order, _ string) error { return next(o, uuid.NewString()) }
+	return func(o Order, _ string) error { return next(o, uuid.NewString()) } // want error stablekey
 }
 
 func retried(next Payer) Payer {
 	return func(o Order, key string) error {
-		return retry.Do(func() error { return next(o, key) })
+		return retry.Do(func() error { return next(o, key) }) // want error retryclaim
 	}
 }
 

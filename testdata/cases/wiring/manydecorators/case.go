@@ -34,7 +34,7 @@ func newBiller(g Gateway) *biller { return &biller{gateway: g} }
 
 func (b *biller) run() {
 	for range time.Tick(time.Hour) {
-		log.Print(b.gateway.Charge(os.Getenv("CUSTOMER")))
+		log.Print(b.gateway.Charge(os.Getenv("CUSTOMER"))) // want error tickerlock
 	}
 }
 
@@ -44,7 +44,7 @@ func withRetries(next Gateway) Gateway { return retrying{next} }
 
 func (r retrying) Charge(customer string) (err error) {
 	for range 3 {
-		if err = r.next.Charge(customer); err == nil {
+		if err = r.next.Charge(customer); err == nil { // want error retryclaim
 			break
 		}
 	}
@@ -58,7 +58,7 @@ type cards struct{}
 func newCards() *cards { return &cards{} }
 
 func (*cards) Charge(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

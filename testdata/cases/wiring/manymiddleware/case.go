@@ -47,7 +47,7 @@ func Compress(next http.Handler) http.Handler {
 
 func Routes(mux *http.ServeMux, extra ...Middleware) {
 	var handler http.Handler = http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		log.Print(pay(r.FormValue("customer"), ""))
+		log.Print(pay(r.FormValue("customer"), "")) // want error missingkey
 	})
 	for _, wrap := range append([]Middleware{Trace, Locale, Tenant, Session, Forgery, Limit, Recover, Compress}, extra...) {
 		handler = wrap(handler)

@@ -18,7 +18,7 @@ func Handle(msg kafka.Message) error {
 	if !ok {
 		return errors.New("no such plan")
 	}
-	return gateway.Charge(string(msg.Key))
+	return gateway.Charge(string(msg.Key)) // want error consumerclaim
 }
 
 type dryRun struct{}
@@ -37,7 +37,7 @@ type cards struct{}
 func newCards() *cards { return &cards{} }
 
 func (*cards) Charge(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -44,7 +44,7 @@ func Run(ctx context.Context, r *kafka.Reader) error {
 	for _, p := range []*pool{a.mail, a.payments} {
 		go p.run()
 	}
-	return consume(ctx, r, a.payments.submit)
+	return consume(ctx, r, a.payments.submit) // want error consumerclaim
 }
 
 func consume(ctx context.Context, r *kafka.Reader, handle func(customer string) error) error {
@@ -63,7 +63,7 @@ func consume(ctx context.Context, r *kafka.Reader, handle func(customer string) 
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -27,7 +27,7 @@ type Billing interface {
 type cards struct{}
 
 func (cards) Pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
@@ -48,5 +48,5 @@ func (h Handler) Handle(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &o); err != nil {
 		return err
 	}
-	return h.Pay(o)
+	return h.Pay(o) // want error consumerclaim
 }

@@ -27,7 +27,7 @@ func newPool(size int) *pool {
 
 func Run(ctx context.Context, r *kafka.Reader) error {
 	p := newPool(4)
-	return consume(ctx, r, func(customer string) error {
+	return consume(ctx, r, func(customer string) error { // want error consumerclaim
 		p.tasks <- func() { log.Print(pay(customer)) }
 		return nil
 	})
@@ -49,7 +49,7 @@ func consume(ctx context.Context, r *kafka.Reader, handle func(customer string) 
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

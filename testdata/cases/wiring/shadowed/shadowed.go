@@ -22,7 +22,7 @@ type Payer interface{ Pay(o Order) error }
 type Cards struct{}
 
 func (Cards) Pay(o Order) error {
-	_, err := paymentintent.New(&stripe.PaymentIntentParams{
+	_, err := paymentintent.New(&stripe.PaymentIntentParams{ // want warning missingkey; payment(no scope: no key)
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -43,7 +43,7 @@ func Handle(msg kafka.Message) error {
 func Submit(o Order) error { return apply(collect{o}) }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want warning missingkey; payment(no scope: no key)
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

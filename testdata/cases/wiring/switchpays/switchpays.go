@@ -36,13 +36,13 @@ func Handle(msg kafka.Message) error {
 	if err := json.Unmarshal(msg.Value, &o); err != nil {
 		return err
 	}
-	return apply(collect{o})
+	return apply(collect{o}) // want error consumerclaim
 }
 
 func Submit(o Order) error { return apply(remind{o}) }
 
 func pay(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),

@@ -49,7 +49,7 @@ func (a *App) Run(ctx context.Context, deliveries <-chan amqp.Delivery) error {
 		if err := json.Unmarshal(d.Body, &o); err != nil {
 			return err
 		}
-		if err := a.placed.Publish(o); err != nil {
+		if err := a.placed.Publish(o); err != nil { // want error consumerclaim
 			return err
 		}
 		if err := d.Ack(false); err != nil {
@@ -71,6 +71,6 @@ func pay(o Order) error {
 		Customer: stripe.String(o.Customer),
 		Confirm:  stripe.Bool(true),
 	}
-	_, err := paymentintent.New(params)
+	_, err := paymentintent.New(params) // want error missingkey
 	return err
 }

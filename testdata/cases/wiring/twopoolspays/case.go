@@ -40,7 +40,7 @@ func Run(ctx context.Context, r *kafka.Reader, founder string) error {
 	payments, mail := newPool(pay), newPool(greet)
 	go payments.run()
 	go mail.run()
-	return errors.Join(mail.submit(founder), consume(ctx, r, payments.submit))
+	return errors.Join(mail.submit(founder), consume(ctx, r, payments.submit)) // want error consumerclaim
 }
 
 func consume(ctx context.Context, r *kafka.Reader, handle func(customer string) error) error {
@@ -59,7 +59,7 @@ func consume(ctx context.Context, r *kafka.Reader, handle func(customer string) 
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -20,7 +20,7 @@ type processor interface{ process(o Order) error }
 type cards struct{}
 
 func (cards) process(o Order) error {
-	_, err := charge.New(&stripe.ChargeParams{
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
@@ -41,7 +41,7 @@ func (w worker[P]) handle(msg *sarama.ConsumerMessage) error {
 func Drain(c sarama.ConsumerGroupClaim) error {
 	var w worker[cards]
 	for msg := range c.Messages() {
-		if err := w.handle(msg); err != nil {
+		if err := w.handle(msg); err != nil { // want error consumerclaim
 			return err
 		}
 	}

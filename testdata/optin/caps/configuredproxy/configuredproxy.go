@@ -26,6 +26,6 @@ func connect(cfg Config) *client.API {
 
 func Collect(params *stripe.ChargeParams) error {
 	api := connect(load())
-	_, err := api.Charges.New(params)
+	_, err := api.Charges.New(params) // want payment(no scope: stable key)
 	return err
 }

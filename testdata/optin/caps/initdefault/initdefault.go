@@ -12,8 +12,8 @@ import (
 
 func Collect(params *stripe.ChargeParams) error {
 	api := &client.API{}
-	api.Init(os.Getenv("STRIPE_RESTRICTED_KEY"), nil)
-	_, err := api.Charges.New(params)
+	api.Init(os.Getenv("STRIPE_RESTRICTED_KEY"), nil) // want warning spendcap
+	_, err := api.Charges.New(params)                 // want payment(no scope: no key)
 	return err
 }
 

@@ -14,7 +14,7 @@ func Collect(proxyURL string, params *stripe.ChargeParams) error {
 	proxy := stripe.GetBackendWithConfig(stripe.APIBackend, &stripe.BackendConfig{URL: stripe.String(proxyURL)})
 	api := &client.API{}
 	api.Init(os.Getenv("STRIPE_RESTRICTED_KEY"), &stripe.Backends{API: proxy})
-	_, err := api.Charges.New(params)
+	_, err := api.Charges.New(params) // want payment(no scope: no key)
 	return err
 }
 

@@ -9,7 +9,7 @@ import (
 
 func Collect(proxyURL string, params *stripe.ChargeParams) error {
 	proxy := stripe.GetBackendWithConfig(stripe.APIBackend, &stripe.BackendConfig{URL: stripe.String(proxyURL)})
-	api := client.New("sk_live_x", &stripe.Backends{API: proxy})
-	_, err := api.Charges.New(params)
+	api := client.New("sk_live_x", &stripe.Backends{API: proxy}) // want warning spendcap
+	_, err := api.Charges.New(params)                            // want payment(no scope: stable key)
 	return err
 }

@@ -11,8 +11,8 @@ import (
 )
 
 func Collect(ctx context.Context, customer string, cents int64) error {
-	sc := stripe.NewClient(os.Getenv("STRIPE_RESTRICTED_KEY"))
-	_, err := sc.V1PaymentIntents.Create(ctx, &stripe.PaymentIntentCreateParams{
+	sc := stripe.NewClient(os.Getenv("STRIPE_RESTRICTED_KEY"))                   // want warning spendcap
+	_, err := sc.V1PaymentIntents.Create(ctx, &stripe.PaymentIntentCreateParams{ // want payment(no scope: no key)
 		Amount:   stripe.Int64(cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -19,6 +19,6 @@ func getenv(name, fallback string) string {
 func Collect(proxyURL string, params *stripe.ChargeParams) error {
 	proxy := stripe.GetBackendWithConfig(stripe.APIBackend, &stripe.BackendConfig{URL: stripe.String(proxyURL)})
 	api := client.New(getenv("STRIPE_RESTRICTED_KEY", "sk_test_your_key_here"), &stripe.Backends{API: proxy})
-	_, err := api.Charges.New(params)
+	_, err := api.Charges.New(params) // want payment(no scope: stable key)
 	return err
 }

@@ -11,8 +11,8 @@ import (
 )
 
 func Collect(params *stripe.ChargeParams) error {
-	charges := charge.Client{B: stripe.GetBackend(stripe.APIBackend), Key: os.Getenv("STRIPE_RESTRICTED_KEY")}
-	_, err := charges.New(params)
+	charges := charge.Client{B: stripe.GetBackend(stripe.APIBackend), Key: os.Getenv("STRIPE_RESTRICTED_KEY")} // want warning spendcap
+	_, err := charges.New(params)                                                                              // want payment(no scope: no key)
 	return err
 }
 

@@ -13,7 +13,7 @@ import (
 func Collect(proxyURL string, params *stripe.ChargeParams) error {
 	proxy := stripe.GetBackendWithConfig(stripe.APIBackend, &stripe.BackendConfig{URL: stripe.String(proxyURL)})
 	charges := charge.Client{B: proxy, Key: os.Getenv("STRIPE_RESTRICTED_KEY")}
-	_, err := charges.New(params)
+	_, err := charges.New(params) // want payment(no scope: no key)
 	return err
 }
 

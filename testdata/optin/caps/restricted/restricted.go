@@ -13,6 +13,6 @@ import (
 func Collect(proxyURL string, params *stripe.ChargeParams) error {
 	proxy := stripe.GetBackendWithConfig(stripe.APIBackend, &stripe.BackendConfig{URL: stripe.String(proxyURL)})
 	api := client.New(os.Getenv("STRIPE_SECRET_KEY_CAPPED"), &stripe.Backends{API: proxy})
-	_, err := api.Charges.New(params)
+	_, err := api.Charges.New(params) // want payment(no scope: stable key)
 	return err
 }

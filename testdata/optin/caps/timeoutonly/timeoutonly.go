@@ -12,8 +12,8 @@ import (
 )
 
 func Collect(params *stripe.ChargeParams) error {
-	backends := stripe.NewBackendsWithConfig(&stripe.BackendConfig{HTTPClient: &http.Client{Timeout: time.Minute}})
+	backends := stripe.NewBackendsWithConfig(&stripe.BackendConfig{HTTPClient: &http.Client{Timeout: time.Minute}}) // want warning spendcap
 	api := client.New(os.Getenv("STRIPE_RESTRICTED_KEY"), backends)
-	_, err := api.Charges.New(params)
+	_, err := api.Charges.New(params) // want payment(no scope: stable key)
 	return err
 }

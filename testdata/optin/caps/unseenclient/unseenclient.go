@@ -10,6 +10,6 @@ import (
 type Service struct{ API *client.API }
 
 func (s *Service) Collect(params *stripe.ChargeParams) error {
-	_, err := s.API.Charges.New(params)
+	_, err := s.API.Charges.New(params) // want payment(no scope: stable key)
 	return err
 }

@@ -13,7 +13,7 @@ import (
 func Collect(ctx context.Context, proxyURL, customer string, cents int64) error {
 	backends := stripe.NewBackendsWithConfig(&stripe.BackendConfig{URL: stripe.String(proxyURL)})
 	sc := stripe.NewClient(os.Getenv("STRIPE_RESTRICTED_KEY"), stripe.WithBackends(backends))
-	_, err := sc.V1PaymentIntents.Create(ctx, &stripe.PaymentIntentCreateParams{
+	_, err := sc.V1PaymentIntents.Create(ctx, &stripe.PaymentIntentCreateParams{ // want payment(no scope: no key)
 		Amount:   stripe.Int64(cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

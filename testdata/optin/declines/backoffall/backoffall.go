@@ -10,7 +10,7 @@ import (
 
 func Collect(api *client.API, params *stripe.ChargeParams) error {
 	return backoff.Retry(func() error {
-		_, err := api.Charges.New(params)
+		_, err := api.Charges.New(params) // want warning retrydecline; payment(retry: stable key)
 		return err
 	}, backoff.WithMaxRetries(backoff.NewExponentialBackOff(), 3))
 }

@@ -13,7 +13,7 @@ import (
 
 func Collect(api *client.API, params *stripe.ChargeParams) (err error) {
 	for range 3 {
-		if _, err = api.Charges.New(params); err == nil {
+		if _, err = api.Charges.New(params); err == nil { // want payment(retry: stable key)
 			return nil
 		}
 		if failure.IsDecline(err) {

@@ -11,7 +11,7 @@ import (
 
 func Collect(api *client.API, customers []string, cents int64) {
 	for _, customer := range customers {
-		_, err := api.Charges.New(&stripe.ChargeParams{
+		_, err := api.Charges.New(&stripe.ChargeParams{ // want payment(no scope: no key)
 			Amount:   stripe.Int64(cents),
 			Currency: stripe.String("usd"),
 			Customer: stripe.String(customer),

@@ -12,7 +12,7 @@ import (
 
 func Collect(api *client.API, params *stripe.ChargeParams) (err error) {
 	for range 3 {
-		if err = pay(api, params); err == nil {
+		if err = pay(api, params); err == nil { // want warning retrydecline
 			return nil
 		}
 		time.Sleep(time.Second)
@@ -21,7 +21,7 @@ func Collect(api *client.API, params *stripe.ChargeParams) (err error) {
 }
 
 func pay(api *client.API, params *stripe.ChargeParams) error {
-	if _, err := api.Charges.New(params); err != nil {
+	if _, err := api.Charges.New(params); err != nil { // want payment(retry: stable key)
 		return fmt.Errorf("charging the card: %w", err)
 	}
 	return nil

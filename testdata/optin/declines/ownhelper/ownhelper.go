@@ -10,8 +10,8 @@ import (
 )
 
 func Collect(api *client.API, params *stripe.ChargeParams) error {
-	return withRetries(3, func() error {
-		_, err := api.Charges.New(params)
+	return withRetries(3, func() error { // want warning retrydecline
+		_, err := api.Charges.New(params) // want payment(retry: stable key)
 		return err
 	})
 }

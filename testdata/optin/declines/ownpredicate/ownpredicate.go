@@ -12,7 +12,7 @@ import (
 
 func Collect(api *client.API, params *stripe.ChargeParams) error {
 	return withRetries(3, transient, func() error {
-		_, err := api.Charges.New(params)
+		_, err := api.Charges.New(params) // want payment(retry: stable key)
 		return err
 	})
 }

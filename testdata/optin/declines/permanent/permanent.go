@@ -12,7 +12,7 @@ import (
 
 func Collect(api *client.API, params *stripe.ChargeParams) error {
 	return backoff.Retry(func() error {
-		_, err := api.Charges.New(params)
+		_, err := api.Charges.New(params) // want payment(retry: stable key)
 		var refusal *stripe.Error
 		if errors.As(err, &refusal) && refusal.Type == stripe.ErrorTypeCard {
 			return backoff.Permanent(err)

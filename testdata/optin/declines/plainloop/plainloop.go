@@ -11,7 +11,7 @@ import (
 
 func Collect(api *client.API, params *stripe.ChargeParams) (err error) {
 	for range 3 {
-		if _, err = api.Charges.New(params); err == nil {
+		if _, err = api.Charges.New(params); err == nil { // want warning retrydecline; payment(retry: stable key)
 			return nil
 		}
 		time.Sleep(time.Second)

@@ -12,7 +12,7 @@ import (
 
 func Collect(api *client.API, params *stripe.ChargeParams) error {
 	return retry.Do(func() error {
-		_, err := api.Charges.New(params)
+		_, err := api.Charges.New(params) // want payment(retry: stable key)
 		return err
 	}, retry.Attempts(3), retry.RetryIf(transient))
 }

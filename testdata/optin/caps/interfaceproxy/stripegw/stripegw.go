@@ -15,7 +15,7 @@ func New(proxyURL string) *Stripe {
 }
 
 func (s *Stripe) Charge(customer string, cents int64) error {
-	_, err := s.api.Charges.New(&stripe.ChargeParams{
+	_, err := s.api.Charges.New(&stripe.ChargeParams{ // want payment(no scope: no key)
 		Amount:   stripe.Int64(cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),
