@@ -76,7 +76,14 @@ func jobKind(worker *ir.Func) (address, label string) {
 			}
 		}
 	}
-	return "", ""
+	for closure := range worker.Each(digest.Closure) {
+		if inner := p.Func(closure.Symbol()); inner != nil && inner != worker && worker.Encloses(inner) {
+			if address, label = jobKind(inner); address != "" {
+				break
+			}
+		}
+	}
+	return address, label
 }
 
 // foreignTransaction reports whether a parameter is a transaction that was begun
