@@ -120,10 +120,12 @@ func (s *Simulator) releasing(family string) *ir.Leads {
 
 // actions returns what the library call e may do in f.
 func (s *Simulator) actions(f *value.Frame, e *ir.Edge) []*Action {
-	if ir.Is[catalog.Statement](e) {
-		return s.statements(f, e)
-	}
-	return []*Action{s.action(f, e)}
+	return s.acts.Get(s.values, f, e, func(f *value.Frame) []*Action {
+		if ir.Is[catalog.Statement](e) {
+			return s.statements(f, e)
+		}
+		return []*Action{s.action(f, e)}
+	})
 }
 
 func (s *Simulator) action(f *value.Frame, e *ir.Edge) *Action {

@@ -85,11 +85,35 @@ type Extent struct {
 
 // Continuations returns what may follow a call, for each outcome of the Stripe write behind it.
 func (s *Simulator) Continuations(f *value.Frame, call ir.Instr, extent Extent) []Continuation {
-	m := mode{payments: true}
-	if extent.Held != nil {
-		m.family = extent.Held.family
+	if len(extent.Stop) > 1 {
+		return s.continuations(f, call, extent)
 	}
-	r := s.newRunner(f, m)
+	key := sequel{call: call.Ref, loop: extent.Loop, held: extent.Held}
+	if len(extent.Stop) == 1 {
+		key.stop = extent.Stop[0]
+	}
+	return s.sequels.Get(s.values, f, key, func(f *value.Frame) []Continuation { return s.continuations(f, call, extent) })
+}
+
+// A sequel is a call, and an extent with at most one stop.
+type sequel struct {
+	call digest.Ref
+	stop ir.Instr
+	loop *ir.Loop
+	held *Action
+}
+
+// guessed marks the continuations of all the calls of a function, where they stand in for those of one.
+func guessed(all []Continuation) []Continuation {
+	all = slices.Clone(all)
+	for i := range all {
+		all[i].Guessed = true
+	}
+	return all
+}
+
+func (s *Simulator) continuations(f *value.Frame, call ir.Instr, extent Extent) []Continuation {
+	r := s.newRunner(f, mode{payments: true, held: extent.Held})
 	r.extent = &extent
 
 	states := slices.DeleteFunc(r.call(call, state{}), func(st state) bool { return st.outcome == NotCalled })

@@ -53,7 +53,7 @@ func (r *runner) matters(e *ir.Edge, st state) bool {
 		return false
 	case r.mode.payments && r.paying.Edge(e), !r.mode.payments && r.acting.Edge(e):
 		return true
-	case r.mode.family != "" && r.releasing(r.mode.family).Edge(e):
+	case r.mode.held != nil && r.releasing(r.mode.held.family).Edge(e):
 		return true
 	case e.Kind != ir.Direct || e.Site.Class == digest.Void && !e.Site.Has(digest.Deferred):
 		return false

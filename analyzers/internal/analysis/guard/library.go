@@ -48,14 +48,11 @@ func (r *runner) library(e *ir.Edge, targets []*ir.Edge, st, after state) []stat
 	if r.mode.rerun != nil {
 		return []state{r.mode.rerun.after(e, st.facts, plain)}
 	}
-	if r.mode.payments && r.mode.family == "" || !r.acting.Edge(e) {
+	if r.mode.payments && r.mode.held == nil || !r.acting.Edge(e) {
 		return r.succeeding(e.Site, plain)
 	}
-	if r.done[e] == nil {
-		r.done[e] = r.actions(r.frame, e)
-	}
 	var states []state
-	for _, a := range r.done[e] {
+	for _, a := range r.actions(r.frame, e) {
 		acted := r.act(a, after)
 		if len(acted) == 0 {
 			acted = r.succeeding(e.Site, plain)
@@ -115,10 +112,10 @@ func (r *runner) act(a *Action, st state) []state {
 	if r.mode.payments {
 		undoes := a.Effect == Release || a.Effect == Save || a.updates() || a.Statement.Kind == sqltext.Upsert ||
 			a.Statement.Kind == sqltext.Delete
-		if a.family != r.mode.family || !undoes {
+		if !undoes || len(st.history) > 0 || !a.releases(r.mode.held) {
 			return nil
 		}
-		event.Kind = Released
+		event.Kind, event.Action = Released, r.mode.held // it does not matter what releases it
 		return r.succeeding(call, r.record(st, event))
 	}
 	switch a.Effect {

@@ -18,8 +18,7 @@ type runner struct {
 
 	seen    map[ir.Block]*[]state
 	waiting map[ir.Block][]state
-	queue   []ir.Block             // of waiting, the earliest last
-	done    map[*ir.Edge][]*Action // what each library call does in this frame
+	queue   []ir.Block // of waiting, the earliest last
 	defers  []ir.Instr
 	goals   []ir.Instr // if set, calls that come before none of these are not entered
 	taken   []string   // the families of the guards that it takes somewhere; a transaction's is ""
@@ -37,7 +36,6 @@ func (s *Simulator) newRunner(f *value.Frame, m mode) *runner {
 		out:       &run{fn: f.Func, before: map[digest.Ref][]state{}},
 		seen:      map[ir.Block]*[]state{},
 		waiting:   map[ir.Block][]state{},
-		done:      map[*ir.Edge][]*Action{},
 	}
 	for in := range f.Func.All() {
 		if in.Has(digest.Deferred) {
@@ -257,7 +255,7 @@ func (r *runner) guardsThrough(v ir.Instr) bool {
 func (r *runner) conclude(how Continuation, states ...state) {
 	for _, st := range states {
 		how.Outcome, how.Guessed = st.outcome, st.guessed
-		how.Released = r.extent.Held != nil && slices.ContainsFunc(st.history, func(e Event) bool { return e.Action.releases(r.extent.Held) })
+		how.Released = len(st.history) > 0
 		if !slices.Contains(r.continuations, how) {
 			r.continuations = append(r.continuations, how)
 		}

@@ -44,6 +44,8 @@ type Simulator struct {
 	tested  map[*ir.Func][]slot // the parts of a request that each function tests
 	runs    *value.Table[runKey, *run]
 	reached *value.Table[digest.Ref, []Reached]
+	acts    *value.Table[*ir.Edge, []*Action]
+	sequels *value.Table[sequel, []Continuation]
 	entries map[string]*Entry
 	inputs  map[*ir.Func]map[*Entry]bool // those that each function was run with
 	sweeps  map[string][]sweep           // by table
@@ -59,16 +61,15 @@ type Simulator struct {
 func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 	p := values.Program
 	s := &Simulator{
-		values:   values,
-		program:  p,
-		paying:   ir.LeadingTo(writes),
-		families: map[string]*ir.Leads{},
-		tested:   map[*ir.Func][]slot{},
-		runs:     value.NewTable[runKey](fixpoint.Domain[*run]{Same: (*run).same, Widen: (*run).incomplete}, (*run).merged),
-		reached: value.NewTable[digest.Ref](fixpoint.Domain[[]Reached]{
-			Same:  func(a, b []Reached) bool { return len(a) == len(b) },
-			Widen: slices.Clone[[]Reached],
-		}, slices.Clone[[]Reached]),
+		values:      values,
+		program:     p,
+		paying:      ir.LeadingTo(writes),
+		families:    map[string]*ir.Leads{},
+		tested:      map[*ir.Func][]slot{},
+		runs:        value.NewTable[runKey](fixpoint.Domain[*run]{Same: (*run).same, Widen: (*run).incomplete}, (*run).merged),
+		reached:     listTable[digest.Ref, Reached](slices.Clone),
+		acts:        listTable[*ir.Edge, *Action](slices.Clone),
+		sequels:     listTable[sequel](guessed),
 		entries:     map[string]*Entry{},
 		inputs:      map[*ir.Func]map[*Entry]bool{},
 		reruns:      map[string]*rerun{},
@@ -86,6 +87,12 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 	})
 	s.acting = ir.LeadingTo(acting)
 	return s
+}
+
+// listTable returns a table of lists that only grow on a cycle.
+func listTable[K comparable, V any](merged func([]V) []V) *value.Table[K, []V] {
+	same := func(a, b []V) bool { return len(a) == len(b) }
+	return value.NewTable[K](fixpoint.Domain[[]V]{Same: same, Widen: merged}, merged)
 }
 
 // Paying returns what leads to the writes.
@@ -130,10 +137,10 @@ const (
 )
 
 // A mode says where states fork: at guards, or at Stripe writes. The second also
-// records what releases a guard of one family.
+// records whether one guard is released.
 type mode struct {
 	payments bool
-	family   string
+	held     *Action
 	rerun    *rerun // if set, states fork at nothing: see rerun.go
 }
 

@@ -1,7 +1,6 @@
 package value
 
 import (
-	"cmp"
 	"hash/maphash"
 	"slices"
 
@@ -25,13 +24,29 @@ func (t *Tracer) needs(f *Frame, work func()) []*answer {
 
 func (f *Frame) usedSince(start int) []*answer {
 	var used []*answer
-	for _, a := range f.asked {
-		if a.used >= start {
-			used = append(used, a)
-		}
+	for a := f.latest; a != nil && a.used >= start; a = a.earlier {
+		used = append(used, a)
 	}
-	slices.SortFunc(used, func(a, b *answer) int { return cmp.Compare(a.used, b.used) })
+	slices.Reverse(used)
 	return used
+}
+
+// promote makes a the latest in its frame's list of answers by use.
+func (a *answer) promote() {
+	f := a.frame
+	if f.latest == a {
+		return
+	}
+	if a.later != nil {
+		a.later.earlier = a.earlier
+	}
+	if a.earlier != nil {
+		a.earlier.later = a.later
+	}
+	if f.latest != nil {
+		f.latest.later = a
+	}
+	a.earlier, a.later, f.latest = f.latest, nil, a
 }
 
 // use notes that the work in hand rests on answers, and so on what those rest on.
@@ -40,6 +55,7 @@ func (t *Tracer) use(answers ...*answer) {
 		if a.used < t.since || a.echo && !t.echoing {
 			t.clock++
 			a.used, a.echo = t.clock, a.echo && t.echoing
+			a.promote()
 			t.Solver.Spend(1)
 			t.use(a.needs...)
 		}

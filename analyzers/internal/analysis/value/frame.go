@@ -20,6 +20,7 @@ type Frame struct {
 	root     rootKind
 	children map[*ir.Edge]*Frame
 	asked    []*answer // in the order of asking
+	latest   *answer   // in the order of use
 	answers  map[question]*answer
 }
 
@@ -106,6 +107,9 @@ type answer struct {
 	needs   []*answer // those of the parent frame that it rests on
 	used    int       // the Tracer's clock when it was last needed
 	echo    bool      // it was only asked in comparing a recursive call with its caller
+
+	frame          *Frame
+	earlier, later *answer // of the frame, in the order of use
 }
 
 func (t *Tracer) answer(f *Frame, q question) []Origin {
@@ -119,7 +123,7 @@ func (t *Tracer) ask(f *Frame, q question) ([]Origin, *answer) {
 		if f.answers == nil {
 			f.answers = map[question]*answer{}
 		}
-		a = &answer{question: q, used: -1, echo: true}
+		a = &answer{question: q, frame: f, used: -1, echo: true}
 		f.answers[q], f.asked = a, append(f.asked, a)
 	}
 	t.use(a)

@@ -127,6 +127,11 @@ func (s *search) follow(v ir.Instr, g goal) {
 		if s.lacks(v, g.path) {
 			return
 		}
+		// Any error may wrap any other, and which it is decides no wiring.
+		if g.mode&bare != 0 && v.Class == digest.Error {
+			s.emit(Outside, v, g.part(nil))
+			return
+		}
 		if g.mode&Deep != 0 && s.selected(v, g) {
 			return
 		}
