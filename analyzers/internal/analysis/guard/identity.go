@@ -58,8 +58,7 @@ func (s *Simulator) statementIdentities(e Event) [][]operand {
 		all = append(all, columns)
 	}
 	// Code that expects a conflict in a table that was not read whole knows of another index.
-	expects := a.Statement.Kind == sqltext.InsertOnce || s.tells(e.Instr.Func) || s.tells(e.Anchor().Func)
-	if len(all) > 0 && (!a.Table.Partial || !expects) {
+	if len(all) > 0 && (!a.Table.Partial || !s.expectsConflict(e)) {
 		return all
 	}
 
@@ -83,6 +82,23 @@ func (s *Simulator) statementIdentities(e Event) [][]operand {
 		all = append(all, []operand{{fresh: true}})
 	}
 	return all
+}
+
+// expectsConflict reports whether the code around an insert allows for its losing.
+func (s *Simulator) expectsConflict(e Event) bool {
+	return e.Action.Statement.Kind == sqltext.InsertOnce ||
+		slices.ContainsFunc(callsTo(e.Location), func(call ir.Instr) bool { return s.tells(call.Func) })
+}
+
+// keepsRecord reports whether an insert that never conflicts was not meant to: no code
+// expects it to lose, and no index of its own is spoiled by a value that the code makes up.
+func (s *Simulator) keepsRecord(e Event, spoiled value.Origin) bool {
+	if e.Action.Statement.Kind != sqltext.Insert || s.expectsConflict(e) {
+		return false
+	}
+	isOwn := func(index schema.Index) bool { return !slices.Equal(index.Columns, []string{"id"}) }
+	madeUp := spoiled.Ingredient == payment.Random || spoiled.Ingredient == payment.Clock
+	return !madeUp || !slices.ContainsFunc(e.Action.Indexes, isOwn)
 }
 
 // written returns what an insert puts in a column.
@@ -110,17 +126,24 @@ func (s *Simulator) weighIdentity(e Event, w *Worth) {
 		return
 	}
 	var spoiled value.Origin
-	identities, collides := s.identities(e), false
+	identities, collides, nulls := s.identities(e), false, 0
 	for n, values := range identities {
 		var origins []value.Origin
-		fresh := false
+		fresh, isNull := false, false
 		for _, o := range values {
 			// Of a whole record, some other field may be the unique one.
 			if fresh = fresh || o.fresh; o.Valid() && (o.Part != nil || !s.values.IsRecord(o.Value)) {
-				origins = append(origins, s.values.Origins(o.Operand, value.Deep)...)
+				found := s.values.Origins(o.Operand, value.Deep)
+				isNull = isNull || n < len(e.Action.Indexes) && e.Action.Indexes[n].IgnoresNull() && bindsNull(o, found)
+				origins = append(origins, found...)
 			}
 		}
-		if i := slices.IndexFunc(origins, value.Origin.Unstable); i >= 0 || fresh {
+		if isNull {
+			nulls++
+			continue
+		}
+		isNew := func(o value.Origin) bool { return o.Unstable() || s.isJustCreated(o) }
+		if i := slices.IndexFunc(origins, isNew); i >= 0 || fresh {
 			if i >= 0 {
 				spoiled = origins[i]
 			}
@@ -139,6 +162,10 @@ func (s *Simulator) weighIdentity(e Event, w *Worth) {
 	}
 	switch {
 	case collides || len(identities) == 0:
+	case s.keepsRecord(e, spoiled):
+		w.Grade = Void
+	case nulls == len(identities):
+		w.Grade, w.Flaw = Void, "leaves a column of its unique index NULL, so it never conflicts"
 	case spoiled.Ingredient == payment.Clock && spoiled.Mode&value.Rounded != 0:
 		// A name for this hour keeps out the other replicas, though not a later repeat.
 		w.Grade, w.Flaw = Void, "is taken on the time of day, so a later repeat does not conflict with it"
@@ -150,6 +177,30 @@ func (s *Simulator) weighIdentity(e Event, w *Worth) {
 	default:
 		w.Grade, w.Flaw = Void, "is taken on a value that is new each time, so it never conflicts"
 	}
+}
+
+// bindsNull reports whether a value with the given origins is a nil pointer, or a
+// struct such as sql.NullString{} that is left empty.
+func bindsNull(o operand, origins []value.Origin) bool {
+	class := o.Value.Unboxed().Class
+	if o.Part != nil {
+		class = o.Part.Last().Class
+	}
+	hasValue := func(o value.Origin) bool { return !o.IsEmpty() }
+	return class >= digest.Struct && len(origins) > 0 && !slices.ContainsFunc(origins, hasValue)
+}
+
+// isJustCreated reports whether o is the ID of an object that the same run has created
+// at Stripe with no key, so that a repeat has another.
+func (s *Simulator) isJustCreated(o value.Origin) bool {
+	call := o.Instr.Library()
+	write, ok := ir.Role[catalog.Write](call)
+	if !ok || write.Action != "create" || o.Frame.Detached() || o.Part.Length() != 1 || o.Part.Name != "ID" {
+		return false
+	}
+	key := s.program.Fields(nil, catalog.ParamsField, catalog.KeyField)
+	origins := s.values.Trace(o.Context(), call.Operand(catalog.Last), key, o.Instr, value.Deep|value.Presence)
+	return !slices.ContainsFunc(origins, value.Origin.IsSet) || slices.ContainsFunc(origins, value.Origin.Unstable)
 }
 
 // isOfDelivery reports whether o names one sending of a request or message, and

@@ -61,16 +61,11 @@ func (s *Simulator) resembles(f *value.Frame, seen Reached, other, call ir.Instr
 	const either = payment.Claim | payment.Lock
 	decides := other.Dominates(call) && decidesOn(call, other)
 	switch {
-	case seen.Effect == Acquire && !seen.incidental():
+	case seen.Effect == Acquire && !seen.incidental() && s.wrapped(f, seen):
 		return seen.Kind, s.flaw(f, seen, other, call)
-	case seen.Effect == Upsert && decides:
+	case seen.Effect == Upsert && decides && s.wrapped(f, seen) && !s.ensuresRow(f, seen, call):
 		return payment.Claim, "is an upsert, which always succeeds"
-	case seen.Effect == InMemory && other.Op == digest.Element:
-		// A table that the payment is made from, such as a price list, is no guard.
-		if decides && !call.Uses(other) {
-			return either, "holds within one process only"
-		}
-	case seen.Effect == InMemory && (decides && seen.Read() || seen.Below == nil && other.Class == digest.Void && s.encloses(other, call)):
+	case seen.Effect == InMemory && s.guardsInProcess(seen, call):
 		return either, "holds within one process only"
 	case seen.Effect == Read && decides && s.writtenAfter(f, seen, call):
 		return payment.Claim, "only reads, so a repeat can slip in before the write"
@@ -78,18 +73,34 @@ func (s *Simulator) resembles(f *value.Frame, seen Reached, other, call ir.Instr
 	return 0, ""
 }
 
+// guardsInProcess reports whether a map, a flag or a mutex stands between two runs of a call.
+func (s *Simulator) guardsInProcess(seen Reached, call ir.Instr) bool {
+	switch at := seen.Anchor(); {
+	case !at.Dominates(call):
+		return false
+	case at.Op == digest.Element:
+		return !call.Uses(at) && s.skipsKnown(at, call)
+	case seen.Below == nil && at.Class == digest.Void:
+		return s.encloses(at, call)
+	}
+	return excludesInProcess(seen, call)
+}
+
 func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) string {
-	read := seen.Read() && !dropped(other)
+	read := isHeeded(seen) && !dropped(other)
+	counts := slices.ContainsFunc(seen.Statement.Writes, func(w sqltext.Write) bool {
+		return w.Value.Kind == sqltext.Step
+	})
 	switch {
-	case seen.Kind == payment.Claim && seen.Below != nil && seen.Read() && other.Class == digest.Void:
+	case seen.Kind == payment.Claim && seen.Below != nil && isHeeded(seen) && other.Class == digest.Void:
 		return "" // a helper that tests a claim and tells no one guards its own work
+	case seen.Kind == payment.Claim && s.ensuresRow(f, seen, call):
+		return ""
 	case call.Precedes(other):
 		// An update that counts, as of stock under a version, is other work.
-		counts := slices.ContainsFunc(seen.Statement.Writes, func(w sqltext.Write) bool {
-			return w.Value.Kind == sqltext.Step
-		})
-		if seen.Statement.Kind == sqltext.UpdateOnce && (!read || counts) || !seen.Read() {
-			return "" // it records the outcome
+		records := seen.Statement.Kind == sqltext.UpdateOnce && (!read || counts) || !isHeeded(seen)
+		if records || seen.Kind == payment.Lock {
+			return "" // it records the outcome, or locks what that goes into
 		}
 		return "comes after the call"
 	case !other.Dominates(call) && (!read || !call.InLoopsOf(other)):
@@ -98,6 +109,8 @@ func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) str
 		return "" // a helper locks the row that it works on, such as a sequence's
 	case !other.Dominates(call):
 		return "is on only some of the paths to the call"
+	case !read && counts:
+		return ""
 	case !read:
 		return "has its outcome dropped, so the loser goes on"
 	case s.undone(f, seen.Action, other, call):
@@ -119,14 +132,6 @@ func (s *Simulator) encloses(lock, call ir.Instr) bool {
 	return lock.Dominates(call) && !lock.Func.Any(func(in ir.Instr) bool {
 		between := in.Op == digest.Call && !in.Has(digest.Deferred) && lock.Dominates(in) && in.Dominates(call)
 		return between && len(in.Args) == 1 && in.Arg(0).SameSource(lock.Arg(0))
-	})
-}
-
-// writtenAfter reports whether the function goes on from a call to write what a read looks at.
-func (s *Simulator) writtenAfter(f *value.Frame, read Reached, call ir.Instr) bool {
-	return f.Func.Any(func(later ir.Instr) bool {
-		return later.Op.IsCall() && call.Precedes(later) &&
-			slices.ContainsFunc(s.Actions(f, later), func(write Reached) bool { return write.writes() && write.Store == read.Store })
 	})
 }
 

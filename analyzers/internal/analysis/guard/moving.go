@@ -32,9 +32,13 @@ func (s *Simulator) Moves(write Reached, column string) bool {
 
 // CountsFailures reports whether the code after one of the steps counts a column up
 // when the payment fails in a way that leaves open whether money moved. A counter of
-// declines is a sound part of a key, but one of timeouts gives the repeat a new key.
-func (s *Simulator) CountsFailures(column *value.Column, steps []Step) bool {
+// declines is a sound part of a key, but one of timeouts gives the repeat a new key,
+// unless the same write parks the row. asked is what the path tests of the row.
+func (s *Simulator) CountsFailures(column *value.Column, steps []Step, asked []sqltext.Test) bool {
 	counts := func(a *Action) bool {
+		if s.parks(a, asked) {
+			return false
+		}
 		x := sqltext.RowOf(a.changes())[column.Name]
 		at := value.Location{Instr: a.Call.Site, Frame: s.values.AnyCall(a.Call.Site.Func)}
 		return x.Kind == sqltext.Step || x.Kind == sqltext.Bound && s.Moves(Reached{at, a}, column.Name)
@@ -48,6 +52,23 @@ func (s *Simulator) CountsFailures(column *value.Column, steps []Step) bool {
 	}
 	held := &Action{family: tableFamily(column.Table), undoneBy: counts}
 	return slices.ContainsFunc(steps, func(step Step) bool { return s.undoneOnFailure(held, step) })
+}
+
+// parks reports whether a write records an outcome that keeps the next run from the row:
+//
+//	UPDATE invoices SET status = $2, attempts = attempts + 1 WHERE id = $1
+//
+// A state that the code does not show is taken to do so, which errs towards silence.
+func (s *Simulator) parks(a *Action, asked []sqltext.Test) bool {
+	row := sqltext.RowOf(a.changes())
+	picksByState := func(test sqltext.Test) bool {
+		isChoice := (test.Operator == "=" || test.Operator == "in") && len(test.Values) > 0
+		return isChoice && test.Values[0].Kind == sqltext.Literal && row[test.Column].Kind == sqltext.Bound
+	}
+	return row.Fails(asked) || slices.ContainsFunc(asked, picksByState) ||
+		slices.ContainsFunc(s.sweepsOf(a.Store), func(sw sweep) bool {
+			return slices.ContainsFunc(sw.query.Tests, picksByState)
+		})
 }
 
 // always reports whether the helpers that lead to l run it unless something fails.

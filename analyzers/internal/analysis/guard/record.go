@@ -22,7 +22,8 @@ func (s *Simulator) Finds(c Check, write Reached, steps []Step) bool {
 		return false
 	}
 	if !c.readsTable() {
-		return (c.Frame != write.Frame || c.Gate.Test.Precedes(write.Anchor())) && c.testsPresence()
+		comesBefore := c.Frame != write.Frame || c.Gate.Test.Precedes(write.Anchor())
+		return comesBefore && c.testsPresence() && s.samePlace(c.Reached, write)
 	}
 	if c.Frame == write.Frame && !comesFirst(c.Location, write.Location) {
 		return false

@@ -9,6 +9,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/scope"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 )
 
@@ -169,7 +170,7 @@ func (j *verdict) heldChecks() []held {
 			if c.Atomic(c.Write) {
 				h.Kind, h.Summary = payment.ClaimDefence, "claim: "+c.Subject()
 			}
-		} else if c.Store != guard.StripeStore(j.request.Resource) {
+		} else if c.Store != guard.StripeStore(j.request.Resource) && !j.addsTo(c) {
 			continue
 		}
 		if c.Call.Unseen {
@@ -181,6 +182,17 @@ func (j *verdict) heldChecks() []held {
 		}
 	}
 	return all
+}
+
+// addsTo reports whether the call adds to an object that is created only once a search
+// has found none, as an item does to a new invoice. A repeat finds that object and stops.
+func (j *verdict) addsTo(search flow.Check) bool {
+	field := j.request.PartOf
+	return field != "" && slices.ContainsFunc(j.request.trace(value.ByName, field), func(o value.Origin) bool {
+		whole, ok := ir.Role[catalog.Write](o.Instr.Library())
+		return ok && whole.Action == "create" && search.Store == guard.StripeStore(whole.Resource) &&
+			!o.Frame.Detached() && o.Frame.Depth >= search.Frame.Depth
+	})
 }
 
 // uncommitted reports whether a write lies in a transaction that is open at the call.

@@ -7,6 +7,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 )
 
@@ -39,7 +40,7 @@ func (j *verdict) rewritten(o value.Origin) value.Origin {
 	if o.Kind != value.Stored || o.Column == nil {
 		return o
 	}
-	if j.moves(o.Column) || j.guards.CountsFailures(o.Column, j.path.Steps(j.path.Trigger.Frame)) {
+	if j.moves(o.Column) || j.guards.CountsFailures(o.Column, j.path.Steps(j.path.Trigger.Frame), j.asked(o)) {
 		o.Kind, o.Ingredient = value.Ingredient, payment.MovingColumn
 		return o
 	}
@@ -50,6 +51,23 @@ func (j *verdict) rewritten(o value.Origin) value.Origin {
 		}
 	}
 	return o
+}
+
+// asked returns what the path tests of the row that o is read from, in that read
+// and in its guards.
+func (j *verdict) asked(o value.Origin) (tests []sqltext.Test) {
+	if read := o.Instr.Library(); ir.Is[catalog.Statement](read) {
+		queries, _ := j.values.Queries(o.Context(), read)
+		if len(queries) == 1 {
+			tests = j.values.Bind(queries[0]).Tests
+		}
+	}
+	for _, e := range j.path.History {
+		if e.Kind == guard.Won && e.Action.Store == o.Column.Table {
+			tests = slices.Concat(tests, e.Action.Statement.Tests)
+		}
+	}
+	return tests
 }
 
 // moves reports whether the path, before the call and for good, sets a column from
@@ -106,7 +124,7 @@ func (j *verdict) saves(o value.Origin, f *value.Frame, call ir.Instr) bool {
 // readBack reports whether o is only a key's first value: a read of storage decides
 // that it is made and saved, and otherwise gives the key itself. It returns that read.
 func (j *verdict) readBack(o value.Origin, key carrier) (value.Location, bool) {
-	if o.Kind != value.Ingredient || o.Frame.Detached() {
+	if o.Kind != value.Ingredient || o.Ingredient == payment.MovingColumn || o.Frame.Detached() {
 		return value.Location{}, false
 	}
 	for f, made := range o.Calls() {

@@ -27,6 +27,10 @@ func Collect(db *sql.DB, id string) {
 	const readTries = `var n int; db.QueryRow("SELECT tries FROM orders WHERE id = $1", id).Scan(&n)
 		key = id + strconv.Itoa(n)
 		`
+	readDue := strings.Replace(readTries, "$1", "$1 AND state = 'due'", 1)
+	countInto := func(state string) string {
+		return "AFTER if err != nil {" + exec("UPDATE orders SET tries = tries + 1, state = '"+state+"' WHERE id = $1", "") + "}"
+	}
 	for _, c := range []struct{ name, body, unstable string }{
 		{"a column", read, ""},
 		{"a generated ID", scan("INSERT INTO tries (o) VALUES ($1) RETURNING id", ""), "tries.id"},
@@ -49,6 +53,8 @@ func Collect(db *sql.DB, id string) {
 		{"counted up in Go", readTries + exec("UPDATE orders SET tries = $2 WHERE id = $1", ", n+1"), "orders.tries"},
 		{"written back", readTries + exec("UPDATE orders SET tries = $2 WHERE id = $1", ", n"), ""},
 		{"counts every error", readTries + "AFTER if err != nil {" + countUp + "}", "orders.tries"},
+		{"counts and parks", readDue + countInto("unknown"), ""},
+		{"counts and leaves it due", readDue + countInto("due"), "orders.tries"},
 		{"counts declines", readTries + "AFTER if declined {" + countUp + "}", ""},
 		{"counts successes", readTries + "AFTER if err == nil {" + countUp + "}", ""},
 		{"another table's counter", readTries + exec("UPDATE jobs SET tries = tries + 1 WHERE id = $1", ""), ""},

@@ -148,7 +148,7 @@ func (b *builder) heads(f *Frame, e *ir.Edge, role catalog.Statement) []clause {
 		sql.Part = b.Program.Fields(nil, role.Field)
 	}
 	var heads []clause
-	for _, text := range b.Spell(b.Origins(sql, ByName)) {
+	for _, text := range b.texts(sql) {
 		b.complete = b.complete && text.Complete()
 		if len(text) == 1 && text[0].Hole != nil && ir.Is[catalog.Clause](text[0].Hole.Instr.Library()) {
 			b.walk([]Origin{*text[0].Hole}, b.add) // as after query, args, _ := builder.ToSql()
@@ -161,6 +161,24 @@ func (b *builder) heads(f *Frame, e *ir.Edge, role catalog.Statement) []clause {
 		return []clause{{text: sqltext.Gap}}
 	}
 	return heads
+}
+
+// texts returns what a statement may read. If only some of its texts lock, the flags of
+// its context decide between them:
+//
+//	if forUpdate {
+//		query += " FOR UPDATE"
+//	}
+//
+// Other flags are not asked for, as each question can give callers contexts of their own.
+func (b *builder) texts(sql Operand) []Text {
+	texts := b.Spell(b.Origins(sql, ByName))
+	kind := func(text Text) sqltext.Kind { return b.classify([]clause{{text: text.With(sqltext.Gap)}}, nil).Kind }
+	if len(texts) < 2 || !slices.ContainsFunc(texts, func(text Text) bool { return kind(text) != kind(texts[0]) }) {
+		return texts
+	}
+	decided := speller{tracer: b.Tracer, mode: Presence}
+	return decided.all(b.Origins(sql, ByName|Presence))
 }
 
 // built returns the text of a part of a statement that a builder made, or sqltext.Gap.

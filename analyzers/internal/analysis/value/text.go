@@ -37,6 +37,7 @@ func (t *Tracer) Spell(origins []Origin) []Text { return (&speller{tracer: t}).a
 
 type speller struct {
 	tracer *Tracer
+	mode   Mode // of its searches, besides ByName
 	open   []ir.Instr
 	parts  int
 }
@@ -101,7 +102,7 @@ func (s *speller) spell(o Origin) []Text {
 
 // operand spells a value that o is made from.
 func (s *speller) operand(o Origin, v ir.Instr) []Text {
-	origins := withoutZeros(s.tracer.Trace(o.Context(), v, nil, o.Instr, ByName))
+	origins := withoutZeros(s.tracer.Trace(o.Context(), v, nil, o.Instr, ByName|s.mode))
 	if i := slices.IndexFunc(origins, isUnsetField); i >= 0 && !slices.ContainsFunc(origins, Origin.IsSet) {
 		origins = []Origin{origins[i]}
 		origins[0].Kind = Outside

@@ -107,6 +107,7 @@ func brokers() []Library {
 				on("StreamConsumerManager ConsumerManager", "CreatePushConsumer CreateOrUpdatePushConsumer", unacknowledged),
 				on("KeyValue", "Create", entry(Arg(1), Arg(3))),
 				on("KeyValue", "Update", entry(Arg(1), 0)),
+				on("KeyValue", "Get Put PutString Create Update", Keyed{By: Arg(1)}),
 				on("KeyValueManager", "CreateOrUpdateKeyValue", when(Expires, present(Last, "TTL"))),
 				top("KeyTTL", Copy{From: Arg(0)}),
 				on("MessageBatch", "Messages", Delivery{Noun: jetStream, Once: OneAttempt}),

@@ -35,7 +35,7 @@ func Payments() []Payment {
 		{"/v1/application_fees/{}/refunds", Write{Resource: "feerefund", Action: "create", IfSet: "Amount"}},
 		{"/v1/payouts", create("payout")},
 		{"/v1/topups", create("topup")},
-		{"/v1/invoiceitems", create("invoiceitem")},
+		{"/v1/invoiceitems", Write{Resource: "invoiceitem", Action: "create", PartOf: "Invoice"}},
 		{"/v1/invoices", Write{
 			Resource: "invoice", Action: "create", IfTrue: "AutoAdvance", OrThen: []string{"finalize", "pay"},
 		}},

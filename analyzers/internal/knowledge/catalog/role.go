@@ -295,6 +295,13 @@ type (
 	// Save marks a function that writes storage other than by SQL. It is no guard.
 	Save struct{}
 
+	// Keyed marks a read or write of a store that has no tables, and says what tells
+	// its entries apart: a key, or a collection.
+	Keyed struct {
+		By    Operand
+		Field string // of By, if that is a struct
+	}
+
 	// Local marks a function that excludes or remembers within one process only.
 	Local struct{}
 )

@@ -5,6 +5,7 @@ package catalog
 func (Source) role()      {}
 func (External) role()    {}
 func (Copy) role()        {}
+func (Keyed) role()       {}
 func (Put) role()         {}
 func (Get) role()         {}
 func (Named) role()       {}

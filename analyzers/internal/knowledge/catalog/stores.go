@@ -58,6 +58,11 @@ func redis() Library {
 			command("Set", "SIsMember", Lookup{}),
 			command("String", "Set MSet", Save{}),
 			command("Hash", "HSet", Save{}),
+			command("String", "Get MGet Set SetNX SetArgs", Keyed{By: Arg(1)}),
+			command("Generic", "Exists", Keyed{By: Arg(1)}),
+			command("Hash", "HGet HGetAll HExists HSet HSetNX", Keyed{By: Arg(1)}),
+			command("Set", "SIsMember SAdd", Keyed{By: Arg(1)}),
+			command("SortedSet", "ZAddNX", Keyed{By: Arg(1)}),
 			command("Stream", "XReadGroup", Delivery{Noun: streams, Unless: contains(Arg(1), "NoAck", "true")}),
 			command("Stream", "XAutoClaim XClaim", Delivery{Noun: streams}),
 		)
@@ -100,6 +105,7 @@ func dynamoDB() Library {
 				when(conditional, inSomeItem("Put"), inSomeItem("Update"))),
 			on("Client", "DeleteItem", Release{Family: "dynamodb"}),
 			on("Client", "GetItem Query", Lookup{}),
+			on("Client", "GetItem Query PutItem UpdateItem", Keyed{By: Arg(1), Field: "TableName"}),
 		),
 		in(path+"/types", typed("ConditionalCheckFailedException TransactionCanceledException", Duplicate{})),
 	)
@@ -111,7 +117,7 @@ func mongoDB() Library {
 	const matched = "MatchedCount"
 	writes := func(names string, d Document) []Row {
 		d.Filter, d.Change = Arg(1), Arg(2)
-		return on("Collection", names, Save{}, claim, d)
+		return on("Collection", names, Save{}, claim, d, Keyed{By: Receiver})
 	}
 	after := when(ReturnsNew, equals(Arg(0), "", "1")) // options.After
 	upserts := when(Upserts, equals(Arg(0), "", "true"))
@@ -137,6 +143,7 @@ func mongoDB() Library {
 		on("Collection", "DeleteOne DeleteMany", Release{Family: "mongodb"}),
 		on("Collection", "Find FindOne CountDocuments", Lookup{}),
 		on("Collection", "InsertMany", Save{}),
+		on("Collection", "Find FindOne CountDocuments InsertOne InsertMany", Keyed{By: Receiver}),
 		on("UpdateResult", "UpsertedCount ModifiedCount MatchedCount", Read{Answer: Count}),
 		on("SingleResult", "Err Decode", Read{Answer: OneRow}),
 		on("SingleResult Cursor", "Decode", Decode{Into: Arg(0)}),

@@ -32,6 +32,8 @@ type Write struct {
 	IfFalse string   // only if this field is visibly false
 	Unless  Exception
 
+	PartOf string // the field that names the object which it adds to, as an item's invoice
+
 	OrTrue string // with IfSet: or this field may be true
 	Draft  bool   // only through OrThen
 	// IfVaries makes the write a payment in spite of Unless, if that holds but for

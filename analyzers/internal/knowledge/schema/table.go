@@ -42,6 +42,9 @@ type Index struct {
 	nullsEqual bool
 }
 
+// IgnoresNull reports whether rows with a NULL in one of its columns never collide.
+func (i Index) IgnoresNull() bool { return !i.nullsEqual }
+
 // Column returns the column with a name, or nil. The table may be nil.
 func (t *Table) Column(name string) *Column {
 	if t != nil {

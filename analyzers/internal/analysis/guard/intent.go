@@ -1,0 +1,196 @@
+package guard
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// Most locks, conditional writes and maps near a payment serve other work: a cache, a
+// sequence, a migration, a queue. The tests here tell which were meant for the payment.
+// They err towards "no", which costs a hint and never a finding.
+
+// wrapped reports whether an action is in f's own function, or behind helpers that exist
+// for its sake: they use no other store, or they hand its answer up as a flag.
+func (s *Simulator) wrapped(f *value.Frame, seen Reached) bool {
+	return seen.Below == nil || s.isAlone(f, seen) || seen.Effect == Acquire && answersUp(seen.Location)
+}
+
+// isAlone reports whether the call that leads to an action does no other work on storage.
+// A lock that covers some work within its helper is that work's lock.
+func (s *Simulator) isAlone(f *value.Frame, seen Reached) bool {
+	return !slices.ContainsFunc(s.Actions(f, seen.Anchor()), func(other Reached) bool {
+		if !other.writes() && other.Effect != Read && other.Effect != Acquire || other.Store == "" {
+			return false
+		}
+		return other.Store != seen.Store || seen.Kind == payment.Lock && other.writes()
+	})
+}
+
+// callsTo returns the instruction at l and the calls that lead to it, innermost first.
+func callsTo(l value.Location) []ir.Instr {
+	var calls []ir.Instr
+	for d := l.Below; d != nil; d = d.Next {
+		calls = append(calls, d.Edge.Site)
+	}
+	calls = append(calls, l.Instr)
+	slices.Reverse(calls)
+	return calls
+}
+
+// answersUp reports whether each helper on the way to l says, with a flag or an error,
+// how the call within it turned out. The outermost must say it with a flag.
+func answersUp(l value.Location) bool {
+	calls := callsTo(l)
+	for _, call := range calls[:len(calls)-1] {
+		if !decidesResult(call) {
+			return false
+		}
+	}
+	return flagResult(l.Anchor()).Valid()
+}
+
+// flagResult returns the result of a call that is a bool, or none.
+func flagResult(call ir.Instr) ir.Instr {
+	for _, result := range call.Results() {
+		if result.Class == digest.Bool {
+			return result
+		}
+	}
+	return ir.Instr{}
+}
+
+// decidesResult reports whether what a call yields is returned, or chooses between
+// returns. If it yields a flag, only that counts: a cache returns what it holds either way.
+func decidesResult(call ir.Instr) bool {
+	answer := call
+	if flag := flagResult(call); flag.Valid() {
+		answer = flag
+	}
+	for ret := range call.Func.Each(digest.Return) {
+		for _, v := range ret.Operands() {
+			if (v.Class == digest.Bool || v.Class == digest.Error) && restsOn(v, answer) {
+				return true
+			}
+		}
+		if decidesOn(ret, answer) {
+			return true
+		}
+	}
+	return false
+}
+
+// isHeeded reports whether the code looks at more of a guard's outcome than its error,
+// past the helpers that only pass its results on.
+func isHeeded(seen Reached) bool {
+	counts := seen.Statement.Kind == sqltext.UpdateOnce || seen.Statement.Kind == sqltext.InsertOnce
+	for _, call := range callsTo(seen.Location) {
+		results := call.Results()
+		if len(results) == 0 {
+			return false
+		}
+		if len(results) == 1 && results[0].Class == digest.Error {
+			return true
+		}
+		users := slices.DeleteFunc(slices.Clone(results[0].Users()), func(user ir.Instr) bool {
+			return counts && len(seen.into) == 0 && user.Op == digest.Field && user.Class == digest.Error // as gorm's Error
+		})
+		if len(users) == 0 {
+			return false
+		}
+		if slices.ContainsFunc(users, func(user ir.Instr) bool { return user.Op != digest.Return }) {
+			return true
+		}
+	}
+	return true
+}
+
+// ensuresRow reports whether an insert only sees to it that a row is there, which the
+// code then works with:
+//
+//	db.Exec("INSERT INTO wallets (owner) VALUES ($1) ON CONFLICT DO NOTHING", owner)
+//	db.QueryRow("SELECT balance FROM wallets WHERE owner = $1", owner).Scan(&balance)
+func (s *Simulator) ensuresRow(f *value.Frame, insert Reached, call ir.Instr) bool {
+	if !insert.inserts() {
+		return false
+	}
+	at := insert.Anchor()
+	if results := at.Results(); len(results) > 0 && s.values.IsRecord(results[0]) && call.Uses(at) {
+		return true
+	}
+	if slices.ContainsFunc(insert.into, func(dest ir.Instr) bool { return s.values.IsRecord(dest) }) && insert.Below == nil {
+		return call.Uses(at)
+	}
+	return f.Func.Any(func(in ir.Instr) bool {
+		between := in == at || at.Dominates(in) && in.Dominates(call)
+		return in.Op.IsCall() && between && slices.ContainsFunc(s.Actions(f, in), func(seen Reached) bool {
+			return seen.readsTable() && seen.Store == insert.Store
+		})
+	})
+}
+
+// skipsKnown reports whether a call is skipped for the entries that a map has, and its
+// function or a helper of it adds to that map. A table of sessions or prices lets through
+// what it has, and a list of the banned is written elsewhere.
+func (s *Simulator) skipsKnown(entry, call ir.Instr) bool {
+	for gate := range call.Gates() {
+		_, empty, compares := gate.Emptiness()
+		isAbsence := compares && empty || gate.Test.Op != digest.Compute && !gate.Holds
+		if !isAbsence || !restsOn(gate.Test, entry) {
+			continue
+		}
+		return slices.ContainsFunc(s.program.Stores(entry.Holder().Symbol()), func(store ir.Instr) bool {
+			isOwn := store.Func == call.Func || call.Func.Encloses(store.Func) ||
+				slices.ContainsFunc(store.Func.Callers, func(e *ir.Edge) bool { return e.Site.Func == call.Func })
+			return isOwn && store.Arg(0).Op == digest.Element
+		})
+	}
+	return false
+}
+
+// excludesInProcess reports whether an in-process device answers whether a call may run.
+func excludesInProcess(seen Reached, call ir.Instr) bool {
+	if seen.Below == nil {
+		flag := flagResult(seen.Instr)
+		return decidesOn(call, cmp.Or(flag, seen.Instr))
+	}
+	const mostHelpers = 2
+	return len(callsTo(seen.Location)) <= 1+mostHelpers && answersUp(seen.Location) &&
+		decidesOn(call, flagResult(seen.Anchor()))
+}
+
+// writtenAfter reports whether the function goes on from a call to a write that would
+// have stopped a second run at an earlier read, had it come first.
+func (s *Simulator) writtenAfter(f *value.Frame, read Reached, call ir.Instr) bool {
+	read.Frame = f
+	return f.Func.Any(func(later ir.Instr) bool {
+		if !later.Op.IsCall() || !call.Precedes(later) || followsFailure(later, call) {
+			return false
+		}
+		return slices.ContainsFunc(s.Actions(f, later), func(write Reached) bool {
+			if write.Frame = f; !write.writes() || write.Store != read.Store {
+				return false
+			}
+			if !read.readsTable() {
+				return s.wrapped(f, read) && s.samePlace(read, write)
+			}
+			query := s.values.Bind(s.Query(read.Location, read.Action))
+			return s.stops(Check{Reached: read}, query, write, s.rowAfter(write), []Step{{f, call}})
+		})
+	})
+}
+
+// followsFailure reports whether later runs only if a call has failed.
+func followsFailure(later, call ir.Instr) bool {
+	for gate := range later.Gates() {
+		if err, failed := gate.Failure(); failed && err == call.Err() {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,148 @@
+package guard_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/flowtest"
+)
+
+// checkBlame runs cases whose want is a part of the one flaw that is told, or "" for none.
+func checkBlame(t *testing.T, cases []storageCase) {
+	t.Helper()
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			misses := flowtest.Only(t, storagePrelude+c.body+storageEpilogue+c.rest).Misses
+			if c.want == "" && len(misses) == 0 || c.want != "" && len(misses) == 1 && strings.Contains(misses[0].Why, c.want) {
+				return
+			}
+			var got []string
+			for _, m := range misses {
+				got = append(got, m.Name+" "+m.Why)
+			}
+			t.Errorf("got %q, want %q", got, c.want)
+		})
+	}
+}
+
+func TestBlameOfStatements(t *testing.T) {
+	const (
+		paid = "if err := pay(id); err != nil { return err }\n"
+		once = `"INSERT INTO receipts (id) VALUES ($1) ON CONFLICT DO NOTHING"`
+		read = "o, err := s.Order(id); if err != nil { return err }\n"
+	)
+	checkBlame(t, []storageCase{
+		{"a claim after the call", "comes after the call", paid + `if !s.Won(` + once + `, id) { log.Print("twice") }; return nil`, ""},
+		{"a claim within other work after the call", "", paid + `return book(s, id)`, `
+			func book(s Store, id string) error {
+				if !s.Won("UPDATE phases SET state = 'closed' WHERE id = $1 AND state = 'open'", id) { return ErrNotFound }
+				_, err := s.db.Exec("INSERT INTO ledger (ref) VALUES ($1)", id)
+				return err
+			}`},
+		{"a row lock after the call", "", paid + `return s.db.QueryRow("SELECT n FROM counters FOR UPDATE").Scan(new(int))`, ""},
+		{"a count that only a wrapper sees", "", paid + `
+			_, err := s.Run("UPDATE jobs SET state = 'done' WHERE id = $1 AND state = 'running'", id); return err`,
+			`func (s Store) Run(query string, args ...any) (sql.Result, error) { return s.db.Exec(query, args...) }`},
+		{"the lock of a migration", "", `if err := migrate(s.db); err != nil { return err }; return pay(id)`, `
+			func migrate(db *sql.DB) error {
+				tx, err := db.Begin()
+				if err != nil { return err }
+				if _, err := tx.Exec("SELECT pg_advisory_xact_lock(1)"); err != nil { return err }
+				if _, err := tx.Exec("INSERT INTO versions (n) VALUES (2)"); err != nil { return err }
+				return tx.Commit()
+			}`},
+		{"a dropped claim", "outcome dropped", `if _, err := s.db.Exec(` + once + `, id); err != nil { return err }; return pay(id)`, ""},
+		{"a row that is made sure of", "", `
+			if _, err := s.db.Exec(` + once + `, id); err != nil { return err }
+			if err := s.db.QueryRow("SELECT payer FROM receipts WHERE id = $1", id).Scan(&id); err != nil { return err }
+			return pay(id)`, ""},
+		{"a read of what is written later", "only reads", read + `if o.Status == Paid { return nil }; ` + paid + `return s.Set(id, Paid)`, ""},
+		{"a read of another column", "", read + `if o.Intent == "" { return nil }; ` + paid + `return s.Set(id, Paid)`, ""},
+		{"a write after a failure", "", read + `if o.Status == Failed { return nil }
+			if err := pay(id); err != nil { return s.Set(id, Failed) }; return nil`, ""},
+	})
+}
+
+func TestBlameOfMemory(t *testing.T) {
+	const table = "var known = map[string]bool{}\nvar shared sync.Map\n"
+	checkBlame(t, []storageCase{
+		{"a map of what was paid", "one process", `if known[id] { return nil }; known[id] = true; return pay(id)`, table},
+		{"a map of sessions", "", `if !known[id] { return nil }; return pay(id)`, table + `func Login(id string) { known[id] = true }`},
+		{"a map of the banned", "", `if known[id] { return nil }; return pay(id)`, table + `func Ban(id string) { known[id] = true }`},
+		{"a helper that answers", "one process", `if seen(id) { return nil }; return pay(id)`,
+			table + `func seen(id string) bool { _, old := shared.LoadOrStore(id, true); return old }`},
+		{"a limiter for each customer", "", `if !allow(id) { return nil }; return pay(id)`, table + `
+			func allow(id string) bool {
+				n, _ := shared.LoadOrStore(id, new(atomic.Int64))
+				return n.(*atomic.Int64).Add(1) < 10
+			}`},
+		{"a metric within a read", "", `if !active(s, id) { return nil }; return pay(id)`, `
+			var latest atomic.Int64
+			func active(s Store, id string) bool {
+				latest.CompareAndSwap(0, 1)
+				_, err := s.Order(id)
+				return err == nil
+			}`},
+	})
+}
+
+func TestInsertsThatOnlyKeepARecord(t *testing.T) {
+	const schema = `
+-- schema.sql --
+CREATE TABLE notes (id text PRIMARY KEY, ref text);
+CREATE TABLE plans (id serial PRIMARY KEY, remote text UNIQUE);`
+	insert := func(statement, value string) string {
+		return `if _, err := s.db.Exec("INSERT INTO ` + statement + ` VALUES ($1)", ` + value + `); err != nil { return err }
+			return pay(id)`
+	}
+	const created = "c, err := customer.New(params); if err != nil { return err }\n"
+	records := []storageCase{
+		{"under a random ID", "", insert("notes (id)", "rand.Text()"), schema},
+		{"with an empty null type", "", insert("plans (remote)", "sql.NullString{}"), schema},
+		{"with a nil pointer", "", "var remote *string\n" + insert("plans (remote)", "remote"), schema},
+		{"of a new Stripe object", "", "params := &stripe.CustomerParams{}\n" + created + insert("plans (remote)", "c.ID"), schema},
+	}
+	checkBlame(t, append(records,
+		storageCase{"under a random unique value", "never conflicts", insert("plans (remote)", "rand.Text()"), schema}))
+	checkDefences(t, append(records,
+		storageCase{"with a null type that is set", "claim", insert("plans (remote)", "sql.NullString{String: id, Valid: true}"), schema}))
+}
+
+func TestLockThatAFlagAsksFor(t *testing.T) {
+	const find = `
+		func find(tx *sql.Tx, id string, lock bool) error {
+			query := "SELECT id FROM orders WHERE id = $1"
+			if lock {
+				query += " FOR UPDATE"
+			}
+			return tx.QueryRow(query, id).Scan(&id)
+		}`
+	body := func(lock string) string {
+		return `tx, err := s.db.Begin(); if err != nil { return err }
+			if err := find(tx, id, ` + lock + `); err != nil { return err }
+			return pay(id)`
+	}
+	unlocked := storageCase{"not asked for", "", body("false"), find}
+	checkDefences(t, []storageCase{{"asked for", "lock", body("true"), find}, unlocked})
+	checkBlame(t, []storageCase{unlocked})
+}
+
+func TestItemOfAnInvoiceThatWasLookedFor(t *testing.T) {
+	const text = `
+		func Bill(payer, other string) error {
+			found := invoice.List(&stripe.InvoiceListParams{Customer: &payer})
+			if found.Next() { return nil }
+			if err := found.Err(); err != nil { return err }
+			made, err := invoice.New(&stripe.InvoiceParams{Customer: &payer})
+			if err != nil { return err }
+			log.Print(made.ID)
+			_, err = invoiceitem.New(&stripe.InvoiceItemParams{Invoice: stripe.String(INVOICE)})
+			return err
+		}`
+	for id, want := range map[string]bool{"made.ID": true, "other": false} {
+		flows := flowtest.Flows(t, strings.Replace(text, "INVOICE", id, 1))
+		if item := flows[len(flows)-1]; item.Call.Name != "invoiceitem.New" || item.Checked != want {
+			t.Errorf("an item of %s: got %s with Checked %t, want %t", id, item.Call.Name, item.Checked, want)
+		}
+	}
+}
