@@ -91,7 +91,8 @@ func message(flow *payment.Flow, part payment.Ingredient) string {
 	}
 	cause := ": " + key + " comes from " + rule.CiteFrom(part.At, part.Name, part.Position)
 	which := ", which " + rule.Behaviour(part.Kind)
-	return rule.Fit(harm+cause+which, briefly+cause+which, briefly+cause)
+	unplaced := ": " + key + " comes from " + part.Name
+	return rule.Fit(harm+cause+which, briefly+cause+which, briefly+unplaced+which, briefly+cause)
 }
 
 func advice(flow *payment.Flow, part payment.Ingredient) string {

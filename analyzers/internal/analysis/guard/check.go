@@ -135,6 +135,11 @@ func checks(gates []ir.Branch, read ir.Instr, seen Reached) (finds ir.Branch, ok
 // or none. The loop returns, and hands on what it finds, through the variables that it captures.
 func rangeBody(read ir.Instr) ir.Instr {
 	for _, user := range read.Users() {
+		// Since stripe-go v84 a list hands out its iterator, as in List(ctx, params).All(ctx).
+		iterates := user.Class == digest.Function && user.Library() != nil && user.Library().Receiver() == read
+		if iterates && len(user.Users()) == 1 {
+			user = user.Users()[0]
+		}
 		for user.Op == digest.Same && len(user.Users()) == 1 {
 			user = user.Users()[0]
 		}

@@ -21,6 +21,15 @@ func (s *Simulator) wrapped(f *value.Frame, seen Reached) bool {
 	return seen.Below == nil || s.isAlone(f, seen) || seen.Effect == Acquire && answersUp(seen.Location)
 }
 
+// picksWork reports whether a lock is taken in a helper that hands back what a call is made for.
+func (s *Simulator) picksWork(seen Reached, call ir.Instr) bool {
+	results := seen.Anchor().Results()
+	if seen.Kind&payment.Lock == 0 || len(results) == 0 || !call.Uses(seen.Anchor()) {
+		return false
+	}
+	return results[0].Class == digest.Slice || seen.readsTable() && s.values.IsRecord(results[0])
+}
+
 // isAlone reports whether the call that leads to an action does no other work on storage.
 // A lock that covers some work within its helper is that work's lock.
 func (s *Simulator) isAlone(f *value.Frame, seen Reached) bool {

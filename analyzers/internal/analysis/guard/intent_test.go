@@ -1,10 +1,12 @@
 package guard_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/flowtest"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 )
 
 // checkBlame runs cases whose want is a part of the one flaw that is told, or "" for none.
@@ -95,17 +97,35 @@ CREATE TABLE plans (id serial PRIMARY KEY, remote text UNIQUE);`
 		return `if _, err := s.db.Exec("INSERT INTO ` + statement + ` VALUES ($1)", ` + value + `); err != nil { return err }
 			return pay(id)`
 	}
-	const created = "c, err := customer.New(params); if err != nil { return err }\n"
 	records := []storageCase{
 		{"under a random ID", "", insert("notes (id)", "rand.Text()"), schema},
 		{"with an empty null type", "", insert("plans (remote)", "sql.NullString{}"), schema},
 		{"with a nil pointer", "", "var remote *string\n" + insert("plans (remote)", "remote"), schema},
-		{"of a new Stripe object", "", "params := &stripe.CustomerParams{}\n" + created + insert("plans (remote)", "c.ID"), schema},
 	}
 	checkBlame(t, append(records,
 		storageCase{"under a random unique value", "never conflicts", insert("plans (remote)", "rand.Text()"), schema}))
 	checkDefences(t, append(records,
 		storageCase{"with a null type that is set", "claim", insert("plans (remote)", "sql.NullString{String: id, Valid: true}"), schema}))
+}
+
+func TestInsertUnderTheIDOfANewStripeObject(t *testing.T) {
+	const text = `
+		func Enrol(db *sql.DB, id string) error {
+			params := &stripe.CustomerParams{}
+			KEY
+			made, err := customer.New(params)
+			if err != nil { return err }
+			if _, err := db.Exec("INSERT INTO payers (remote) VALUES ($1)", made.ID); err != nil { return err }
+			_, err = charge.New(&stripe.ChargeParams{Customer: &made.ID})
+			return err
+		}
+-- schema.sql --
+CREATE TABLE payers (id serial PRIMARY KEY, remote text UNIQUE);`
+	for key, claimed := range map[string]bool{"": false, "params.SetIdempotencyKey(id)": true} {
+		if f := onlyPayment(t, strings.Replace(text, "KEY", key, 1)); f.Claimed != claimed || len(f.Misses) > 0 {
+			t.Errorf("with %q: got Claimed %t and the misses %v, want %t and none", key, f.Claimed, f.Misses, claimed)
+		}
+	}
 }
 
 func TestLockThatAFlagAsksFor(t *testing.T) {
@@ -140,9 +160,17 @@ func TestItemOfAnInvoiceThatWasLookedFor(t *testing.T) {
 			return err
 		}`
 	for id, want := range map[string]bool{"made.ID": true, "other": false} {
-		flows := flowtest.Flows(t, strings.Replace(text, "INVOICE", id, 1))
-		if item := flows[len(flows)-1]; item.Call.Name != "invoiceitem.New" || item.Checked != want {
-			t.Errorf("an item of %s: got %s with Checked %t, want %t", id, item.Call.Name, item.Checked, want)
+		if got := onlyPayment(t, strings.Replace(text, "INVOICE", id, 1)).Checked; got != want {
+			t.Errorf("an item of %s: got Checked %t, want %t", id, got, want)
 		}
 	}
+}
+
+func onlyPayment(t *testing.T, text string) *payment.Flow {
+	t.Helper()
+	flows := slices.DeleteFunc(flowtest.Flows(t, text), func(f *payment.Flow) bool { return !f.Call.Payment })
+	if len(flows) != 1 {
+		t.Fatalf("got %d payments, want one", len(flows))
+	}
+	return flows[0]
 }

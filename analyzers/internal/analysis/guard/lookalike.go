@@ -61,7 +61,7 @@ func (s *Simulator) resembles(f *value.Frame, seen Reached, other, call ir.Instr
 	const either = payment.Claim | payment.Lock
 	decides := other.Dominates(call) && decidesOn(call, other)
 	switch {
-	case seen.Effect == Acquire && !seen.incidental() && s.wrapped(f, seen):
+	case seen.Effect == Acquire && !seen.incidental() && (s.wrapped(f, seen) || s.picksWork(seen, call)):
 		return seen.Kind, s.flaw(f, seen, other, call)
 	case seen.Effect == Upsert && decides && s.wrapped(f, seen) && !s.ensuresRow(f, seen, call):
 		return payment.Claim, "is an upsert, which always succeeds"
@@ -96,6 +96,8 @@ func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) str
 		return "" // a helper that tests a claim and tells no one guards its own work
 	case seen.Kind == payment.Claim && s.ensuresRow(f, seen, call):
 		return ""
+	case call.Precedes(other) && call.Has(digest.Go):
+		return "" // it may well run first, as when workers are started before their queue is polled
 	case call.Precedes(other):
 		// An update that counts, as of stock under a version, is other work.
 		records := seen.Statement.Kind == sqltext.UpdateOnce && (!read || counts) || !isHeeded(seen)

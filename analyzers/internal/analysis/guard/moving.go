@@ -16,7 +16,7 @@ func (s *Simulator) Moves(write Reached, column string) bool {
 		isEmpty := test.Accepts(sqltext.Null()) || test.Accepts(sqltext.Expr{Kind: sqltext.Literal})
 		return test.Column == column && !test.Optional && isEmpty
 	})
-	if !ok || onlyIfEmpty {
+	if !ok || onlyIfEmpty || s.isForOthers(write.Location) {
 		return false
 	}
 	if x.Kind != sqltext.Bound {
@@ -27,6 +27,15 @@ func (s *Simulator) Moves(write Reached, column string) bool {
 	kept := slices.ContainsFunc(origins, func(o value.Origin) bool { return isOld(o) && o.Mode&value.Derived == 0 })
 	return !kept && always(write.Location) && slices.ContainsFunc(origins, func(o value.Origin) bool {
 		return o.Unstable() || isOld(o) && o.Kind == value.Stored // as in row.Tries + 1
+	})
+}
+
+// isForOthers reports whether l lies in a helper that goes through rows of its own, or
+// that records what Stripe says, as a reconciler does before the next payments are made.
+func (s *Simulator) isForOthers(l value.Location) bool {
+	calls := callsTo(l)
+	return !always(l) && slices.ContainsFunc(calls[:len(calls)-1], func(call ir.Instr) bool {
+		return len(call.Loops()) > 0 || s.talksToStripe(call.Func)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
 // readsTable reports whether a is a read that rerun.go can judge.
@@ -19,6 +20,9 @@ func (a *Action) readsTable() bool {
 // lead from c's frame to the write's.
 func (s *Simulator) Finds(c Check, write Reached, steps []Step) bool {
 	if c.Store == "" || c.Store != write.Store || write.Statement.Kind == sqltext.Delete {
+		return false
+	}
+	if (c.Frame != write.Frame || c.Anchor() != write.Anchor()) && mayBeSkipped(write.Location) {
 		return false
 	}
 	if !c.readsTable() {
@@ -50,6 +54,43 @@ func (s *Simulator) Finds(c Check, write Reached, steps []Step) bool {
 		return later.mayMeet(row) && (later.Statement.Kind == sqltext.Delete || !s.stops(c, read, write, changed, steps))
 	}
 	return !s.undoneOnFailure(&held, steps[len(steps)-1])
+}
+
+// mayBeSkipped reports whether a helper on the way to l may leave it out, and tell no one:
+//
+//	if credit >= due {
+//		return markPaid(id)
+//	}
+//	return nil
+//
+// As with a guard, a test of whether there is a store at all does not count.
+func mayBeSkipped(l value.Location) bool {
+	calls := callsTo(l)
+	for i, call := range calls[:len(calls)-1] {
+		if flag := flagResult(calls[i+1]); flag.Valid() && len(flag.Users()) > 0 {
+			continue
+		}
+		for gate := range call.Gates() {
+			tested, _, _ := gate.Emptiness()
+			isWiring := tested.Valid() && (tested.Class == digest.Pointer || tested.Class == digest.Dynamic)
+			sortsError := gate.Test.Takes(digest.Error)
+			if !isWiring && !sortsError && !mayFail(call.Func, gate.Other) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayFail reports whether a block comes by an error, as one does that returns it.
+func mayFail(fn *ir.Func, block ir.Block) bool {
+	for in := range fn.In(block) {
+		isMade := in.Op.IsCall() || in.Op == digest.Box || in.Op == digest.Load && in.Arg(0).Op == digest.Global
+		if in.Class == digest.Error && isMade {
+			return true
+		}
+	}
+	return false
 }
 
 // undoneOnFailure reports whether the code after a step is seen to undo an action

@@ -115,6 +115,12 @@ func TestPriorChecksOfState(t *testing.T) {
 			`func settle(s Store, o *Order, id string) error { if o.Status != Due { return nil }` + pays + "}"},
 		{"all in a helper", check, `if err := begin(s, id); err != nil { return err }; return pay(id)`,
 			`func begin(s Store, id string) error {` + read + `if o.Status != Due { return ErrNotFound }` + mark + "return nil }"},
+		{"written only if credit covers it", "", read + `if o.Status != Due { return nil }
+			if err := cover(s, id); err != nil { return err }; return pay(id)`,
+			`func cover(s Store, id string) error { if len(id) > 9 { return s.Set(id, Paid) }; return nil }`},
+		{"written unless that fails", check, read + `if o.Status != Due { return nil }
+			if err := start(s, id); err != nil { return err }; return pay(id)`,
+			`func start(s Store, id string) error { if id == "" { return ErrNotFound }; return s.Set(id, Charging) }`},
 		{"written afterwards", "", read + `if o.Status != Due { return nil }
 			if err := pay(id); err != nil { return err }; return s.Set(id, Paid)`, ""},
 		{"not tested", "", read + `_ = o` + pays, ""},

@@ -129,6 +129,9 @@ func (j *verdict) readBack(o value.Origin, key carrier) (value.Location, bool) {
 	}
 	for f, made := range o.Calls() {
 		for branch := range f.Func.Controls(made.Block()) {
+			if err, failed := branch.Failure(); err.Valid() && !failed {
+				continue // that a read has worked does not say that it found nothing
+			}
 			var read ir.Instr
 			decided := branch.Test.DependsOn(func(in ir.Instr) bool {
 				read = in

@@ -55,6 +55,7 @@ func Collect(db *sql.DB, id string) {
 		{"counts every error", readTries + "AFTER if err != nil {" + countUp + "}", "orders.tries"},
 		{"counts and parks", readDue + countInto("unknown"), ""},
 		{"counts and leaves it due", readDue + countInto("due"), "orders.tries"},
+		{"counted up for other rows", `func() { for _, id := range os.Args {` + countUp + "} }()\n" + readTries, ""},
 		{"counts declines", readTries + "AFTER if declined {" + countUp + "}", ""},
 		{"counts successes", readTries + "AFTER if err == nil {" + countUp + "}", ""},
 		{"another table's counter", readTries + exec("UPDATE jobs SET tries = tries + 1 WHERE id = $1", ""), ""},
