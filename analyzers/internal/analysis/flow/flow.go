@@ -137,6 +137,7 @@ type Walker struct {
 	entered   map[*reach.Node][]scope.Scope
 	sites     map[siteKey]*site
 	arcs      map[arcKey]*passage
+	lookups   map[lookup]bool
 
 	seen  map[signature]*visit
 	todo  []*Path
@@ -157,6 +158,7 @@ func NewWalker(p *ir.Program, graph *reach.Graph, guards *guard.Simulator, scope
 		entered:   map[*reach.Node][]scope.Scope{},
 		sites:     map[siteKey]*site{},
 		arcs:      map[arcKey]*passage{},
+		lookups:   map[lookup]bool{},
 	}
 }
 

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -164,7 +165,7 @@ func (w *Walker) taking(p Path, more guard.Precautions) Path {
 		if write.Frame = p.Frame; read.Store != write.Store {
 			return
 		}
-		if w.guards.Finds(read, write, p.Steps(read.Frame)) {
+		if w.finds(&p, read, write) {
 			p.Checks = append(slices.Clip(p.Checks), Check{read, write})
 		}
 	}
@@ -193,4 +194,26 @@ func (w *Walker) taking(p Path, more guard.Precautions) Path {
 		p.Limits = append(slices.Clip(p.Limits), limit)
 	}
 	return p
+}
+
+// A lookup is a read and a write, with the arcs from one to the other.
+type lookup struct {
+	read, write *guard.Action
+	anchors     [2]*digest.Instr
+	arcs        string
+}
+
+// finds reports whether a later run of a read finds a write of p's last function.
+// The paths that take the same arcs between the two share the answer.
+func (w *Walker) finds(p *Path, read guard.Check, write guard.Reached) bool {
+	key := lookup{read.Action, write.Action, [2]*digest.Instr{read.Anchor().Instr, write.Anchor().Instr}, ""}
+	for h := p.last; h != nil && h.Frame.Depth >= read.Frame.Depth; h = h.before {
+		key.arcs += fmt.Sprintf("%p", h.Arc)
+	}
+	found, known := w.lookups[key]
+	if !known {
+		found = w.guards.Finds(read, write, p.Steps(read.Frame))
+		w.lookups[key] = found
+	}
+	return found
 }

@@ -103,7 +103,11 @@ func (r *runner) succeeding(call ir.Instr, st state) []state {
 // descend runs e's target from st, and applies each way out of it to after.
 func (r *runner) descend(e *ir.Edge, st, after state) []state {
 	var states []state
-	for _, exit := range r.run(r.frame.Enter(e), runKey{mode: r.mode, entry: r.entry(st.facts, e)}).exits {
+	m := r.mode
+	if m.held != nil && !r.releasing(m.held.family).Edge(e) {
+		m.held = nil // one run serves for every guard that it cannot release
+	}
+	for _, exit := range r.run(r.frame.Enter(e), runKey{mode: m, entry: r.entry(st.facts, e)}).exits {
 		next := after
 		for _, event := range exit.history.above(e) {
 			next = r.record(next, event)
