@@ -59,8 +59,13 @@ func (s *Simulator) CountsFailures(column *value.Column, steps []Step, asked []s
 	if column.Table == "" || !slices.ContainsFunc(s.sweepsOf(column.Table), mayCount) {
 		return false
 	}
-	held := &Action{family: tableFamily(column.Table), undoneBy: counts}
-	return slices.ContainsFunc(steps, func(step Step) bool { return s.undoneOnFailure(held, step) })
+	if s.counters[*column] == nil { // the runs that look for one Action are shared
+		s.counters[*column] = &Action{family: tableFamily(column.Table), undoneBy: counts}
+	}
+	held := s.counters[*column]
+	return slices.ContainsFunc(steps, func(step Step) bool {
+		return s.mayReleaseAfter(step.Call, held) && s.undoneOnFailure(held, step)
+	})
 }
 
 // parks reports whether a write records an outcome that keeps the next run from the row:

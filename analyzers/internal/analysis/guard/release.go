@@ -30,15 +30,19 @@ func (s *Simulator) WorthAbove(e Event, caller *value.Frame, call ir.Instr) Wort
 	if w.Grade < BriefClaim || e.Action.Call == nil {
 		return w
 	}
-	releasing := s.releasing(e.Action.family)
-	mayRelease := call.Func.Any(func(in ir.Instr) bool {
-		leads := slices.ContainsFunc(in.Edges(), func(e *ir.Edge) bool { return releasing.Edge(e) })
-		return leads && in != call && (call.Precedes(in) || in.Has(digest.Deferred))
-	})
-	if mayRelease && releasesOnFailure(s.Continuations(caller, call, Extent{Stop: []ir.Instr{call}, Held: e.Action})) {
+	extent := Extent{Stop: []ir.Instr{call}, Held: e.Action}
+	if s.mayReleaseAfter(call, e.Action) && releasesOnFailure(s.Continuations(caller, call, extent)) {
 		w.Grade, w.Flaw = Lease, releasedOnFailure
 	}
 	return w
+}
+
+// mayReleaseAfter reports whether a call's own function goes on to anything that may release a guard.
+func (s *Simulator) mayReleaseAfter(call ir.Instr, held *Action) bool {
+	releasing := s.releasing(held.family)
+	return call.Func.Any(func(in ir.Instr) bool {
+		return in != call && releasing.Site(in) && (call.Precedes(in) || in.Has(digest.Deferred))
+	})
 }
 
 // WorthBelow returns what a claim is worth, given what the goroutine that it is handed

@@ -41,17 +41,18 @@ type Simulator struct {
 
 	steering map[digest.Symbol]bool // see steer.go
 
-	tested  map[*ir.Func][]slot // the parts of a request that each function tests
-	runs    *value.Table[runKey, *run]
-	reached *value.Table[digest.Ref, []Reached]
-	acts    *value.Table[*ir.Edge, []*Action]
-	sequels *value.Table[sequel, []Continuation]
-	entries map[string]*Entry
-	inputs  map[*ir.Func]map[*Entry]bool // those that each function was run with
-	sweeps  map[string][]sweep           // by table
-	reruns  map[string]*rerun
-	live    map[ir.Instr]*liveness
-	telling map[*ir.Func]bool
+	tested   map[*ir.Func][]slot // the parts of a request that each function tests
+	runs     *value.Table[runKey, *run]
+	reached  *value.Table[digest.Ref, []Reached]
+	acts     *value.Table[*ir.Edge, []*Action]
+	sequels  *value.Table[sequel, []Continuation]
+	entries  map[string]*Entry
+	counters map[value.Column]*Action     // see CountsFailures
+	inputs   map[*ir.Func]map[*Entry]bool // those that each function was run with
+	sweeps   map[string][]sweep           // by table
+	reruns   map[string]*rerun
+	live     map[ir.Instr]*liveness
+	telling  map[*ir.Func]bool
 
 	raises      map[digest.Symbol][]ir.Instr
 	leaderFlags map[digest.Symbol]bool
@@ -70,6 +71,7 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 		reached:     listTable[digest.Ref, Reached](slices.Clone),
 		acts:        listTable[*ir.Edge, *Action](slices.Clone),
 		sequels:     listTable[sequel](guessed),
+		counters:    map[value.Column]*Action{},
 		entries:     map[string]*Entry{},
 		inputs:      map[*ir.Func]map[*Entry]bool{},
 		reruns:      map[string]*rerun{},
