@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,7 +76,7 @@ func (s sketcher) affixes(texts []value.Text) []string {
 func (s sketcher) withoutStrays(texts []value.Text) []value.Text {
 	stray := func(gap value.Piece) bool {
 		o := gap.Hole
-		if o == nil || o.Part == nil || o.Column != nil {
+		if o == nil || o.Part == nil || o.Column != nil || entryOf(*o) != "" && o.Kind == value.Made {
 			return false
 		}
 		return o.Part.Last().Kind != ir.ByField || o.Kind == value.Outside && o.Instr.Library() != nil
@@ -84,13 +85,21 @@ func (s sketcher) withoutStrays(texts []value.Text) []value.Text {
 	return without(without(texts, stray), preset)
 }
 
-// without leaves out the texts that have an unwanted piece, unless all of them do.
+// without keeps the texts that have the fewest unwanted pieces.
 func without(texts []value.Text, unwanted func(value.Piece) bool) []value.Text {
-	kept := slices.DeleteFunc(slices.Clone(texts), func(t value.Text) bool { return slices.ContainsFunc(t, unwanted) })
-	if len(kept) == 0 {
-		return texts
+	count := func(text value.Text) (n int) {
+		for _, piece := range text {
+			if unwanted(piece) {
+				n++
+			}
+		}
+		return n
 	}
-	return kept
+	fewest := math.MaxInt
+	for _, text := range texts {
+		fewest = min(fewest, count(text))
+	}
+	return slices.DeleteFunc(slices.Clone(texts), func(text value.Text) bool { return count(text) > fewest })
 }
 
 func (r *request) addPlace(in ir.Instr) {

@@ -65,6 +65,9 @@ func entryOf(o value.Origin) string {
 	if o.Entry() != "" || !reads(o) {
 		return o.Entry()
 	}
+	if o.Part.Length() == 1 && o.Part.Kind == ir.ByKey { // mux.Vars(r)["id"]
+		return o.Part.Name
+	}
 	if name := o.Instr.Library().Operand(catalog.Last); name.Valid() && name.Op == digest.Const && name.Class == digest.Text {
 		return name.Text()
 	}
@@ -189,8 +192,11 @@ func (s sketcher) fieldSource(o value.Origin) payment.Source {
 		return append(names, plainName(field.Name))
 	}
 	for _, f := range record.Fields {
-		if member, _, _ := strings.Cut(reflect.StructTag(f.Tag).Get("json"), ","); f.Name == field.Name && member != "" {
-			names = append(names, plainName(member))
+		for _, format := range []string{"json", "bson", "db", "dynamodbav", "firestore"} {
+			member, _, _ := strings.Cut(reflect.StructTag(f.Tag).Get(format), ",")
+			if f.Name == field.Name && plainName(member) != "" {
+				names = append(names, memberNames(field.Owner.Name(), member)...)
+			}
 		}
 	}
 	// A struct that is renamed keeps its size.
@@ -218,11 +224,11 @@ func fieldNumber(o value.Origin) int {
 }
 
 // memberNames names a column or field with its owner and, unless every owner has
-// one of that name, without.
+// one of that name, without. An ID may go by its owner's name alone, as in event.Order.
 func memberNames(owner, member string) payment.Source {
 	owner, member = strings.TrimSuffix(plainName(owner), "s"), plainName(member)
 	if member == "id" {
-		return payment.Source{owner + member}
+		return payment.Source{owner + member, cmp.Or(owner, member)}
 	}
 	return payment.Source{owner + member, member}
 }

@@ -98,8 +98,8 @@ func sameSources(a, b []payment.Source) bool {
 	return within(a, b) && within(b, a)
 }
 
-// routeParameter matches "{id}", "{id:[0-9]+}" and ":id".
-var routeParameter = regexp.MustCompile(`/[{:](\w+)`)
+// routeParameter matches "{id}", "{id:[0-9]+}" and ":id", with the singular of the word before it.
+var routeParameter = regexp.MustCompile(`([a-z]*?)s?/[{:](\w+)`)
 
 // patternsOf returns the patterns of a flow's key. A column is also known by the value
 // that it is looked up by, and a parameter of the route by its place there, since
@@ -118,9 +118,13 @@ func patternsOf(flow *payment.Flow) []payment.Pattern {
 					}
 				}
 				hole[j] = source
-				place := slices.IndexFunc(parameters, func(m []string) bool { return slices.Contains(source, payment.EntryName(m[1])) })
-				if place >= 0 {
-					hole[j] = append(slices.Clip(source), "route parameter "+strconv.Itoa(place))
+				for place, m := range parameters {
+					if !slices.Contains(source, payment.EntryName(m[2])) {
+						continue
+					}
+					if hole[j] = append(slices.Clip(source), "route parameter "+strconv.Itoa(place)); m[2] == "id" {
+						hole[j] = append(hole[j], m[1]+"id") // in /orders/{id} it is the order's
+					}
 				}
 			}
 			patterns[i].Holes = append(patterns[i].Holes, hole)

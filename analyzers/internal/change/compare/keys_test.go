@@ -183,6 +183,26 @@ func (s *Server) collect(ref string) {
 	}
 }
 
+func TestStoredNamesOutliveGoNames(t *testing.T) {
+	old := strings.NewReplacer("KEY", "o.Due.String()", "time.Time", "time.Time `bson:\"due\"`").Replace(keyed)
+	current := strings.NewReplacer("\tDue ", "\tNote string\n\tDeadline ", "o.Due", "o.Deadline").Replace(old)
+	if got := keyChange(t, old, current); got != compare.SameKey {
+		t.Errorf("got %d", got)
+	}
+}
+
+func TestIDsOfTwoRecordsDiffer(t *testing.T) {
+	const old = "type Order struct { ID string `json:\"id\"` }\ntype Buyer struct { Name string; ID string `json:\"id\"` }" + `
+func Pay(o Order, b Buyer) {
+	params := &stripe.ChargeParams{}
+	params.SetIdempotencyKey("fee/" + o.ID)
+	charge.New(params)
+}`
+	if got := keyChange(t, old, strings.Replace(old, "o.ID", "b.ID", 1)); got != compare.ReplacedKey {
+		t.Errorf("got %d", got)
+	}
+}
+
 func TestStripeObjectsHaveTheirOwnIDs(t *testing.T) {
 	const old = `
 func Pay(c *stripe.Charge, in *stripe.Invoice) {

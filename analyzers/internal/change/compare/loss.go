@@ -103,7 +103,7 @@ func (c *Comparison) Loss(m Match) *Loss {
 		loss.Unknown = unknowns(m.New) > unknowns(m.Old)
 	}
 	keySuffers := m.Old.Key.Stable() && !m.New.Key.Stable()
-	loss.Reason = reason(m, loss, keySuffers)
+	loss.Reason = c.reason(m, loss, keySuffers)
 	keyIsCause := keySuffers && (m.New.Key.Missing != nil || !changedOnlyInStore(m.New))
 	loss.At = c.Causes.Defences(m.Old, m.New, loss.Defences, keyIsCause)
 	return loss

@@ -8,13 +8,15 @@ import (
 )
 
 // reason picks the most telling of the differences between two flows.
-func reason(m Match, loss *Loss, keySuffers bool) string {
+func (c *Comparison) reason(m Match, loss *Loss, keySuffers bool) string {
 	miss := newMiss(m, loss.Defences)
 	switch {
 	case keySuffers && (miss == nil || !changedOnlyInStore(m.New)):
 		return keyFault(m.New.Key)
 	case miss != nil:
 		return cmp.Or(miss.Query, miss.Name) + " " + miss.Why
+	case m.New.Key.Missing != nil && len(m.New.In(payment.Retry)) > len(m.Old.In(payment.Retry)):
+		return "it is now retried, and has no idempotency key"
 	case loss.Unknown || len(loss.Defences) == 0:
 		return cmp.Or(loss.Now, "a part of it cannot be followed")
 	}
@@ -26,6 +28,9 @@ func reason(m Match, loss *Loss, keySuffers bool) string {
 		if d.Kind == payment.LeaseDefence && gone.Kind == payment.ClaimDefence {
 			return "its " + label(gone) + " is now a lease, which a later run can win"
 		}
+	}
+	if c.Diff.Similar(gone.Position).File != "" {
+		return "its " + label(gone) + " no longer guards the call"
 	}
 	return "its " + label(gone) + " is gone"
 }
