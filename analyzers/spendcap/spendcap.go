@@ -25,6 +25,9 @@ type marker struct{}
 func Rule() rule.Rule { return rule.Rule{Name: "spendcap", Page: page, OptIn: true, Check: check} }
 
 func check(flow *payment.Flow, settings rule.Settings) []finding.Finding {
+	if !flow.Call.Payment {
+		return nil
+	}
 	isLiteral := func(s payment.Secret) bool { return s.Variable == "" }
 	var found []finding.Finding
 	report := func(site payment.Site, cause, advice string) {

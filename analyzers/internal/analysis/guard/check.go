@@ -120,7 +120,7 @@ func checks(gates []ir.Branch, read ir.Instr, seen Reached) (finds ir.Branch, ok
 				finds, ok = gate, true
 			}
 		case !gate.Test.Takes(digest.Error) || failed:
-			if _, empty, tested := gate.Emptiness(); !isLoopOver(gate) && (empty || !tested) {
+			if _, empty, tested := gate.Emptiness(); !isLoopOver(gate) && (empty || !tested) && !admitsFound(gate) {
 				finds, ok = gate, true
 			}
 		}

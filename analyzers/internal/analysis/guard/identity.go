@@ -91,14 +91,14 @@ func (s *Simulator) expectsConflict(e Event) bool {
 }
 
 // keepsRecord reports whether an insert that never conflicts was not meant to: no code
-// expects it to lose, and no index of its own is spoiled by a value that the code makes up.
-func (s *Simulator) keepsRecord(e Event, spoiled value.Origin) bool {
+// expects it to lose, and no column of its indexes is named as an idempotency key is.
+func (s *Simulator) keepsRecord(e Event) bool {
 	if e.Action.Statement.Kind != sqltext.Insert || s.expectsConflict(e) {
 		return false
 	}
-	isOwn := func(index schema.Index) bool { return !slices.Equal(index.Columns, []string{"id"}) }
-	madeUp := spoiled.Ingredient == payment.Random || spoiled.Ingredient == payment.Clock
-	return !madeUp || !slices.ContainsFunc(e.Action.Indexes, isOwn)
+	return !slices.ContainsFunc(e.Action.Indexes, func(index schema.Index) bool {
+		return slices.ContainsFunc(index.Columns, catalog.NamesKey)
+	})
 }
 
 // written returns what an insert puts in a column.
@@ -142,7 +142,10 @@ func (s *Simulator) weighIdentity(e Event, w *Worth) {
 			nulls++
 			continue
 		}
-		isNew := func(o value.Origin) bool { return o.Unstable() || s.isJustCreated(o) }
+		isNew := func(o value.Origin) bool {
+			return o.Unstable() || s.isJustCreated(o) || s.Tallies(o, Reached{e.Location, e.Action}) ||
+				isGenerated(o) && !s.expectsConflict(e)
+		}
 		if i := slices.IndexFunc(origins, isNew); i >= 0 || fresh {
 			if i >= 0 {
 				spoiled = origins[i]
@@ -162,7 +165,7 @@ func (s *Simulator) weighIdentity(e Event, w *Worth) {
 	}
 	switch {
 	case collides || len(identities) == 0:
-	case s.keepsRecord(e, spoiled):
+	case s.keepsRecord(e):
 		w.Grade = Void
 	case nulls == len(identities):
 		w.Grade, w.Flaw = Void, "leaves a column of its unique index NULL, so it never conflicts"
@@ -172,7 +175,7 @@ func (s *Simulator) weighIdentity(e Event, w *Worth) {
 		if e.Action.Kind&payment.Lock != 0 {
 			w.Grade = Lock
 		}
-	case spoiled.Instr.Valid():
+	case spoiled.Instr.Valid() && spoiled.Name() != "":
 		w.Grade, w.Flaw = Void, "is taken on a value from "+spoiled.Name()+", so it never conflicts"
 	default:
 		w.Grade, w.Flaw = Void, "is taken on a value that is new each time, so it never conflicts"
@@ -188,6 +191,12 @@ func bindsNull(o operand, origins []value.Origin) bool {
 	}
 	hasValue := func(o value.Origin) bool { return !o.IsEmpty() }
 	return class >= digest.Struct && len(origins) > 0 && !slices.ContainsFunc(origins, hasValue)
+}
+
+// isGenerated reports whether o comes from a method such as ids.NewID(), of which only the name is seen.
+func isGenerated(o value.Origin) bool {
+	call := o.Instr.Library()
+	return call != nil && call.Unseen && catalog.Generates(call.Symbol.Name())
 }
 
 // isJustCreated reports whether o is the ID of an object that the same run has created

@@ -137,10 +137,58 @@ func (s *Simulator) ensuresRow(f *value.Frame, insert Reached, call ir.Instr) bo
 	}
 	return f.Func.Any(func(in ir.Instr) bool {
 		between := in == at || at.Dominates(in) && in.Dominates(call)
-		return in.Op.IsCall() && between && slices.ContainsFunc(s.Actions(f, in), func(seen Reached) bool {
+		forWant := in.Dominates(at) && !at.Dominates(call) && gatedBy(at, in) // it is inserted if the read finds none
+		return in.Op.IsCall() && (between || forWant) && slices.ContainsFunc(s.Actions(f, in), func(seen Reached) bool {
 			return seen.readsTable() && seen.Store == insert.Store
 		})
 	})
+}
+
+// isUpkeep reports whether an update only clears flags of whatever rows have them:
+//
+//	UPDATE cards SET is_default = false WHERE customer = $1 AND is_default
+func isUpkeep(update Reached) bool {
+	picksOne := func(test sqltext.Test) bool {
+		return test.Operator == "=" && (test.Column == "id" || update.Table.IsKey(test.Column))
+	}
+	isOther := func(w sqltext.Write) bool { return w.Value.Kind != sqltext.Clock && w.Value.Text != "false" }
+	return update.updates() && !slices.ContainsFunc(update.Statement.Tests, picksOne) &&
+		!slices.ContainsFunc(update.Statement.Writes, isOther)
+}
+
+// keepsCondition reports whether an update asks for some states of a column, and sets one of them:
+//
+//	UPDATE orders SET state = 'charging' WHERE id = $1 AND state IN ('due', 'charging')
+func keepsCondition(update Reached) bool {
+	row := sqltext.RowOf(update.Statement.Writes)
+	return update.updates() && slices.ContainsFunc(update.Statement.Tests, func(test sqltext.Test) bool {
+		return test.Accepts(row[test.Column])
+	})
+}
+
+// guardsOtherWork reports whether the winner of a guard has work of its own, after which
+// it goes on as the loser does:
+//
+//	if first {
+//		sendWelcome(user)
+//	}
+func guardsOtherWork(guard, call ir.Instr) bool {
+	fn := guard.Func
+	for from, block := range fn.Blocks {
+		if len(block.Succs) != 2 {
+			continue
+		}
+		b, _ := fn.Branch(ir.Block(from), block.Succs[0])
+		if !b.Holds {
+			b, _ = fn.Branch(ir.Block(from), block.Succs[1])
+		}
+		isFlag := b.Test.Op != digest.Compute && restsOn(b.Test, guard)
+		hasOwnWork := len(fn.Blocks[b.To].Preds) == 1 && slices.Contains(fn.Blocks[b.To].Succs, b.Other)
+		if isFlag && hasOwnWork && !fn.Dominates(b.To, call.Block()) {
+			return true
+		}
+	}
+	return false
 }
 
 // skipsKnown reports whether a call is skipped for the entries that a map has, and its

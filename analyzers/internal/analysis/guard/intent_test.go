@@ -58,6 +58,16 @@ func TestBlameOfStatements(t *testing.T) {
 			if _, err := s.db.Exec(` + once + `, id); err != nil { return err }
 			if err := s.db.QueryRow("SELECT payer FROM receipts WHERE id = $1", id).Scan(&id); err != nil { return err }
 			return pay(id)`, ""},
+		{"a row that is made if there is none", "", `
+			err := s.db.QueryRow("SELECT payer FROM receipts WHERE id = $1", id).Scan(&id)
+			if errors.Is(err, sql.ErrNoRows) && !s.Won(` + once + `, id) { return err }
+			return pay(id)`, ""},
+		{"a flag that is cleared", "", `s.db.Exec("UPDATE cards SET main = false WHERE payer = $1 AND main", id); return pay(id)`, ""},
+		{"a claim on other work", "", `if s.Won(` + once + `, id) { log.Print("welcome") }; return pay(id)`, ""},
+		{"a loser that is only logged", "the loser goes on", `if !s.Won(` + once + `, id) { log.Print("twice") }; return pay(id)`, ""},
+		{"a condition that stays true", "own condition true", `
+			if !s.Won("UPDATE orders SET status = 'charging' WHERE id = $1 AND status IN ('due', 'charging')", id) { return nil }
+			return pay(id)`, ""},
 		{"a read of what is written later", "only reads", read + `if o.Status == Paid { return nil }; ` + paid + `return s.Set(id, Paid)`, ""},
 		{"a read of another column", "", read + `if o.Intent == "" { return nil }; ` + paid + `return s.Set(id, Paid)`, ""},
 		{"a write after a failure", "", read + `if o.Status == Failed { return nil }
@@ -92,18 +102,19 @@ func TestInsertsThatOnlyKeepARecord(t *testing.T) {
 	const schema = `
 -- schema.sql --
 CREATE TABLE notes (id text PRIMARY KEY, ref text);
-CREATE TABLE plans (id serial PRIMARY KEY, remote text UNIQUE);`
+CREATE TABLE plans (id serial PRIMARY KEY, remote text UNIQUE, request_key text UNIQUE);`
 	insert := func(statement, value string) string {
 		return `if _, err := s.db.Exec("INSERT INTO ` + statement + ` VALUES ($1)", ` + value + `); err != nil { return err }
 			return pay(id)`
 	}
 	records := []storageCase{
 		{"under a random ID", "", insert("notes (id)", "rand.Text()"), schema},
+		{"under a random number", "", insert("plans (remote)", "rand.Text()"), schema},
 		{"with an empty null type", "", insert("plans (remote)", "sql.NullString{}"), schema},
 		{"with a nil pointer", "", "var remote *string\n" + insert("plans (remote)", "remote"), schema},
 	}
 	checkBlame(t, append(records,
-		storageCase{"under a random unique value", "never conflicts", insert("plans (remote)", "rand.Text()"), schema}))
+		storageCase{"under a random key", "never conflicts", insert("plans (request_key)", "rand.Text()"), schema}))
 	checkDefences(t, append(records,
 		storageCase{"with a null type that is set", "claim", insert("plans (remote)", "sql.NullString{String: id, Valid: true}"), schema}))
 }

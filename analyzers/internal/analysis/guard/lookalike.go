@@ -6,6 +6,7 @@ import (
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
@@ -65,6 +66,8 @@ func (s *Simulator) resembles(f *value.Frame, seen Reached, other, call ir.Instr
 		return seen.Kind, s.flaw(f, seen, other, call)
 	case seen.Effect == Upsert && decides && s.wrapped(f, seen) && !s.ensuresRow(f, seen, call):
 		return payment.Claim, "is an upsert, which always succeeds"
+	case seen.Effect == Save && decides && keepsCondition(seen) && isHeeded(seen) && s.wrapped(f, seen):
+		return payment.Claim, "leaves its own condition true, so a repeat wins it again"
 	case seen.Effect == InMemory && s.guardsInProcess(seen, call):
 		return either, "holds within one process only"
 	case seen.Effect == Read && decides && s.writtenAfter(f, seen, call):
@@ -88,13 +91,16 @@ func (s *Simulator) guardsInProcess(seen Reached, call ir.Instr) bool {
 
 func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) string {
 	read := isHeeded(seen) && !dropped(other)
+	if role, _ := ir.Role[catalog.Acquire](seen.Call); role.Plain && !read {
+		return ""
+	}
 	counts := slices.ContainsFunc(seen.Statement.Writes, func(w sqltext.Write) bool {
 		return w.Value.Kind == sqltext.Step
 	})
 	switch {
 	case seen.Kind == payment.Claim && seen.Below != nil && isHeeded(seen) && other.Class == digest.Void:
 		return "" // a helper that tests a claim and tells no one guards its own work
-	case seen.Kind == payment.Claim && s.ensuresRow(f, seen, call):
+	case seen.Kind == payment.Claim && s.ensuresRow(f, seen, call), guardsOtherWork(other, call):
 		return ""
 	case call.Precedes(other) && call.Has(digest.Go):
 		return "" // it may well run first, as when workers are started before their queue is polled
@@ -111,7 +117,7 @@ func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) str
 		return "" // a helper locks the row that it works on, such as a sequence's
 	case !other.Dominates(call):
 		return "is on only some of the paths to the call"
-	case !read && counts:
+	case !read && (counts || isUpkeep(seen)):
 		return ""
 	case !read:
 		return "has its outcome dropped, so the loser goes on"

@@ -118,3 +118,27 @@ func (s *Simulator) ReadsNewRow(o value.Origin, insert Reached) bool {
 	})
 	return !picksOther && s.values.IsNew(q, o.Column.Name)
 }
+
+// Tallies reports whether o counts, or is the greatest of, rows to which each run of an
+// insert adds one:
+//
+//	SELECT coalesce(max(n), 0) + 1 FROM attempts WHERE order_id = $1
+//
+// A tally of rows in another state than the new one's, such as declines, is not.
+func (s *Simulator) Tallies(o value.Origin, insert Reached) bool {
+	read := o.Instr.Library()
+	computed := o.Kind == value.Stored && o.Column != nil && o.Column.Table == "" && ir.Is[catalog.Statement](read)
+	if !computed || insert.Statement.Kind != sqltext.Insert || o.Frame.Detached() || !always(insert.Location) {
+		return false
+	}
+	row := s.rowAfter(insert)
+	leavesOut := func(test sqltext.Test) bool {
+		x, given := row[test.Column]
+		byID := test.Operator == "=" && len(test.Values) == 1 && test.Values[0].Kind == sqltext.Bound
+		return !test.Accepts(x) && !isRecency(test) && (!byID || !given || x.Kind == sqltext.Literal)
+	}
+	reads, _ := s.values.Queries(o.Context(), read)
+	return !slices.ContainsFunc(reads, func(q *value.Query) bool {
+		return !q.Tallies || q.Table != insert.Store || slices.ContainsFunc(s.values.Bind(q).Tests, leavesOut)
+	})
+}

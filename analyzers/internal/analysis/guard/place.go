@@ -18,6 +18,18 @@ func (s *Simulator) samePlace(a, b Reached) bool {
 		slices.ContainsFunc(own, func(place string) bool { return slices.Contains(other, place) })
 }
 
+// lasts reports whether an entry is still there for a repeat: it is not seen to expire
+// within the hour, or to be deleted when the payment behind a step fails.
+func (s *Simulator) lasts(write Reached, step Step) bool {
+	role, _ := ir.Role[catalog.Keyed](write.Call)
+	lives := s.durations(write.Context(), write.Call.Operand(role.Expiry), "", write.Instr)
+	if len(lives) > 0 && slices.Min(lives) <= repeatWindow {
+		return false
+	}
+	entry := &Action{Call: write.Call, family: role.Family, label: s.label(write.Context(), write.Call, role.By)}
+	return role.Family == "" || !s.undoneOnFailure(entry, step)
+}
+
 // places returns the constant parts of each name that a call may go by, or nil if
 // the catalog does not say what names it.
 func (s *Simulator) places(at Reached) []string {

@@ -27,7 +27,7 @@ func (s *Simulator) Finds(c Check, write Reached, steps []Step) bool {
 	}
 	if !c.readsTable() {
 		comesBefore := c.Frame != write.Frame || c.Gate.Test.Precedes(write.Anchor())
-		return comesBefore && c.testsPresence() && s.samePlace(c.Reached, write)
+		return comesBefore && c.testsPresence() && s.samePlace(c.Reached, write) && s.lasts(write, steps[len(steps)-1])
 	}
 	if c.Frame == write.Frame && !comesFirst(c.Location, write.Location) {
 		return false

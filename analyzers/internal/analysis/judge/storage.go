@@ -49,6 +49,10 @@ func (j *verdict) rewritten(o value.Origin) value.Origin {
 			o.Kind, o.Ingredient, o.Location = value.Ingredient, payment.FreshRow, write.Location
 			break
 		}
+		if j.guards.Tallies(o, write) && !j.uncommitted(write.Location) && !j.guards.InsertsOnce(write.Location) {
+			o.Kind, o.Ingredient, o.Column = value.Ingredient, payment.Attempt, &value.Column{Name: "a tally of " + write.Store}
+			break
+		}
 	}
 	return o
 }

@@ -133,6 +133,10 @@ func (s *search) fromStatement(e *ir.Edge, g goal) {
 	}
 	queries, _ := s.tracer.Queries(s.frame, e)
 	for _, q := range queries {
+		if kind, ok := drawn(q, pick.Selector); ok {
+			s.ingredient(kind, e.Site, g)
+			continue
+		}
 		name, from := picked(q, pick.Selector)
 		listed := slices.ContainsFunc(q.Results, func(r sqltext.Result) bool { return sameColumn(r.Name, pick.Name) })
 		if isAssociated(pick) && !listed || from == "" && q.Table == "" && pick.Owner != "" {
@@ -143,6 +147,24 @@ func (s *search) fromStatement(e *ir.Edge, g goal) {
 		}
 		s.fromColumn(e, q, s.tracer.column(from, name), g)
 	}
+}
+
+// drawn reports whether a query makes the result that a selector picks anew each time,
+// as "SELECT nextval('numbers')" and "SELECT now()" do.
+func drawn(q *Query, pick ir.Selector) (payment.IngredientKind, bool) {
+	for i, result := range q.Results {
+		if result.Name == "*" {
+			break
+		}
+		isPicked := pick.Kind == ir.ByPosition && int(pick.Index) == i || pick.Name != "" && sameColumn(result.Name, pick.Name)
+		switch {
+		case isPicked && result.Value.Kind == sqltext.Generated:
+			return payment.Random, true
+		case isPicked && result.Value.Kind == sqltext.Clock:
+			return payment.Clock, true
+		}
+	}
+	return payment.Business, false
 }
 
 // picked returns the column of a query's result that a selector picks, and its table.

@@ -97,6 +97,17 @@ func (c *Catalog) NamedOn(owner, method string) (role Role, ok bool) {
 	return nil, false
 }
 
+// NamesKey reports whether a column's name says that it is there to keep out duplicates.
+// It decides only what a message mentions.
+func NamesKey(column string) bool {
+	return strings.HasSuffix(column, "key") || strings.Contains(column, "idempot") || strings.Contains(column, "dedup")
+}
+
+// Generates reports whether the name of an interface's method says that it makes a new value.
+func Generates(method string) bool {
+	return startsWithWord(capitalized(method), "New", "Next", "Generate", "Gen", "Random")
+}
+
 // reserved tells a guard from the reserving of stock or seats and the acquiring of a
 // connection, by what is reserved. The interface's name says so if the method's does not.
 func reserved(owner, method string) (role Role, ok bool) {

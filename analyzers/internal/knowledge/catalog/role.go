@@ -237,6 +237,7 @@ type (
 		ExpiryField string    // the field of Expiry that holds the duration, if Expiry is a struct
 		Needs       string    // an Option, by Name, that must reach the call for it to be a guard
 		Inverted    Condition // it answers with Absence instead
+		Plain       bool      // it is most often called just to add, with no thought of a guard
 	}
 
 	// Expire marks a function that gives the claim Name of its Family a time to
@@ -300,6 +301,9 @@ type (
 	Keyed struct {
 		By    Operand
 		Field string // of By, if that is a struct
+
+		Family string  // of a write: pairs it with Release
+		Expiry Operand // of a write: a duration
 	}
 
 	// Local marks a function that excludes or remembers within one process only.

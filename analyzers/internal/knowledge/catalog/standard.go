@@ -122,7 +122,6 @@ func standard() []Library {
 		library("sync",
 			in("sync",
 				on("Mutex RWMutex", "Lock TryLock", Local{}),
-				on("RWMutex", "RLock TryRLock", Local{}),
 				on("Once", "Do", Local{}),
 				on("Map", "Load LoadOrStore LoadAndDelete CompareAndSwap Swap", Local{}),
 			),

@@ -58,6 +58,8 @@ type Statement struct {
 	Touch bool
 	// Newest says that a SELECT sorts its rows in descending order, as to find the latest.
 	Newest bool
+	// Tallies says that a SELECT counts its rows or takes their maximum, as to number the next one.
+	Tallies bool
 	// Constraint is the name that an insert gives in ON CONFLICT ON CONSTRAINT.
 	Constraint string
 	// Checked says that an insert adds no row if its own WHERE NOT EXISTS finds one.

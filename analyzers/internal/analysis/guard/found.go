@@ -1,0 +1,65 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
+)
+
+// admitsFound reports whether a gate on what a read yields is seen to let a run through
+// that finds one entry. Such a read is of a session, a cache or a limit, and no prior check:
+//
+//	if n == 0 { return errNoSession }
+//	if n > 100 { return errTooMany }
+//	if !user.Active { return errClosed }
+func admitsFound(gate ir.Branch) bool {
+	holds, known := ifFound(gate.Test, true)
+	return known && holds == gate.Holds
+}
+
+// ifFound returns what a condition is if its read has found one entry. With orHelper, it
+// looks at what a function of the user's returns.
+func ifFound(test ir.Instr, orHelper bool) (holds, known bool) {
+	switch {
+	case test.Is("!"):
+		holds, known = ifFound(test.Arg(0), orHelper)
+		return !holds, known
+	case test.Is("==", "!=", "<", "<=", ">", ">="):
+		return comparedWithOne(test)
+	case test.Op == digest.Load && test.Arg(0).Op == digest.Field:
+		return true, true // a record that is not there has no flag set
+	}
+	call, index := test, 0
+	if test.Op == digest.Result {
+		call, index = test.Arg(0), int(test.Index)
+	}
+	if !orHelper || !call.Op.IsCall() || len(call.Edges()) != 1 || call.Edges()[0].Func == nil {
+		return false, false
+	}
+	var answers []ir.Instr
+	for ret := range call.Edges()[0].Func.Each(digest.Return) {
+		if index < len(ret.Args) {
+			answers = append(answers, ret.Arg(index))
+		}
+	}
+	answers = slices.DeleteFunc(answers, func(answer ir.Instr) bool { return answer.Op == digest.Const })
+	if len(answers) != 1 || answers[0].Op == digest.Load {
+		return false, false
+	}
+	return ifFound(answers[0], false)
+}
+
+// comparedWithOne returns what a comparison of a count with a constant is if the count is 1.
+func comparedWithOne(test ir.Instr) (holds, known bool) {
+	count, limit, operator := test.Arg(0), test.Arg(1), test.Text()
+	if count.Op == digest.Const {
+		count, limit, operator = limit, count, ir.Mirror(operator)
+	}
+	n, isInt := limit.Int()
+	isCount := count.Class == digest.Number && count.Type() == "" && count.Op != digest.Load
+	if !isCount || limit.Op != digest.Const || !isInt && !limit.IsZero() {
+		return false, false
+	}
+	return map[string]bool{"==": n == 1, "!=": n != 1, "<": 1 < n, "<=": 1 <= n, ">": 1 > n, ">=": 1 >= n}[operator], true
+}

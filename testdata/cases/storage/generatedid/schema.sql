@@ -1,0 +1,1 @@
+CREATE TABLE audit (id text PRIMARY KEY, customer text);
