@@ -14,10 +14,10 @@ import (
 func Checkout(db *sql.DB) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var n int
-		if err := db.QueryRow(`SELECT count(*) FROM orders`).Scan(&n); err != nil {
+		if err := db.QueryRow(`SELECT count(*) FROM pier_orders`).Scan(&n); err != nil {
 			return
 		}
-		if _, err := db.Exec(`INSERT INTO orders (number, customer) VALUES ($1, $2)`, fmt.Sprintf("ORD-%d", n+1), r.FormValue("customer")); err != nil {
+		if _, err := db.Exec(`INSERT INTO pier_orders (number, customer) VALUES ($1, $2)`, fmt.Sprintf("ORD-%d", n+1), r.FormValue("customer")); err != nil {
 			return
 		}
 		pay(r.FormValue("customer"))
@@ -25,6 +25,6 @@ func Checkout(db *sql.DB) http.HandlerFunc {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer}) // want error missingkey
 	return err
 }

@@ -1,1 +1,1 @@
-CREATE TABLE orders (id serial PRIMARY KEY, number text UNIQUE, customer text);
+CREATE TABLE pier_orders (id serial PRIMARY KEY, number text UNIQUE, customer text);

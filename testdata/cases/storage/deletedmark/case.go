@@ -24,6 +24,6 @@ func Checkout(rdb *redis.Client) http.HandlerFunc {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer}) // want error missingkey
 	return err
 }

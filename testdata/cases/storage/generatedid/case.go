@@ -14,7 +14,7 @@ type IDs interface{ NewID() string }
 
 func Checkout(db *sql.DB, ids IDs) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if _, err := db.Exec(`INSERT INTO audit (id, customer) VALUES ($1, $2)`, ids.NewID(), r.FormValue("customer")); err != nil {
+		if _, err := db.Exec(`INSERT INTO pier_audit (id, customer) VALUES ($1, $2)`, ids.NewID(), r.FormValue("customer")); err != nil {
 			return
 		}
 		pay(r.FormValue("customer"))
@@ -22,6 +22,6 @@ func Checkout(db *sql.DB, ids IDs) http.HandlerFunc {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer}) // want error missingkey
 	return err
 }

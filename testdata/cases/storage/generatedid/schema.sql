@@ -1,1 +1,1 @@
-CREATE TABLE audit (id text PRIMARY KEY, customer text);
+CREATE TABLE pier_audit (id text PRIMARY KEY, customer text);

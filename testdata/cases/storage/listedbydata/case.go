@@ -20,6 +20,6 @@ func Handle(ctx context.Context, sc *stripe.Client, d amqp.Delivery) error {
 	}
 	params := &stripe.RefundCreateParams{PaymentIntent: &intent, Amount: stripe.Int64(500)}
 	params.SetIdempotencyKey("late-" + intent)
-	_, err := sc.V1Refunds.Create(ctx, params)
+	_, err := sc.V1Refunds.Create(ctx, params) // want payment(consumer: stable key, prior check)
 	return err
 }

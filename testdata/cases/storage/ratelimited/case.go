@@ -34,6 +34,6 @@ func Serve(rdb *redis.Client) {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer}) // want error missingkey
 	return err
 }

@@ -16,7 +16,7 @@ func Checkout(db *sql.DB) http.HandlerFunc {
 		if err := db.QueryRow(`SELECT gen_random_uuid()`).Scan(&k); err != nil {
 			return
 		}
-		payOnce(r.FormValue("customer"), k)
+		payOnce(r.FormValue("customer"), k) // want error stablekey
 	}
 }
 

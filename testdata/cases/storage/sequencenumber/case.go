@@ -17,7 +17,7 @@ func Checkout(db *sql.DB) http.HandlerFunc {
 		if err := db.QueryRow(`SELECT nextval('order_numbers')`).Scan(&n); err != nil {
 			return
 		}
-		if _, err := db.Exec(`INSERT INTO orders (number, customer) VALUES ($1, $2)`, fmt.Sprintf("ORD-%d", n), r.FormValue("customer")); err != nil {
+		if _, err := db.Exec(`INSERT INTO quay_orders (number, customer) VALUES ($1, $2)`, fmt.Sprintf("ORD-%d", n), r.FormValue("customer")); err != nil {
 			return
 		}
 		pay(r.FormValue("customer"))
@@ -25,6 +25,6 @@ func Checkout(db *sql.DB) http.HandlerFunc {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer})
+	_, err := charge.New(&stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer}) // want error missingkey
 	return err
 }

@@ -1,1 +1,1 @@
-CREATE TABLE orders (id serial PRIMARY KEY, number text UNIQUE, customer text);
+CREATE TABLE quay_orders (id serial PRIMARY KEY, number text UNIQUE, customer text);

@@ -14,13 +14,13 @@ import (
 func Checkout(db *sql.DB) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var n int
-		if err := db.QueryRow(`SELECT COALESCE(MAX(n),0)+1 FROM tries WHERE customer = $1`, r.FormValue("customer")).Scan(&n); err != nil {
+		if err := db.QueryRow(`SELECT COALESCE(MAX(n),0)+1 FROM pier_tries WHERE customer = $1`, r.FormValue("customer")).Scan(&n); err != nil {
 			return
 		}
-		if _, err := db.Exec(`INSERT INTO tries (n, customer) VALUES ($1, $2)`, n, r.FormValue("customer")); err != nil {
+		if _, err := db.Exec(`INSERT INTO pier_tries (n, customer) VALUES ($1, $2)`, n, r.FormValue("customer")); err != nil {
 			return
 		}
-		payOnce(r.FormValue("customer"), fmt.Sprint(r.FormValue("customer"), n))
+		payOnce(r.FormValue("customer"), fmt.Sprint(r.FormValue("customer"), n)) // want error stablekey
 	}
 }
 

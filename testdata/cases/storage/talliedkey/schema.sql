@@ -1,1 +1,1 @@
-CREATE TABLE tries (id serial PRIMARY KEY, n int, customer text, UNIQUE (customer, n));
+CREATE TABLE pier_tries (id serial PRIMARY KEY, n int, customer text, UNIQUE (customer, n));
