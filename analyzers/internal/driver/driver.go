@@ -149,11 +149,10 @@ func (u *unit) fill(pass *analysis.Pass, files []*ast.File, forks sdk.Forks) (pk
 	pkg = extract.Package(pass.Fset, pass.Pkg, pass.TypesInfo, files)
 	pkg.Dependency = u.Dependency
 	if len(forks) > 0 {
-		data, _ := pkg.MarshalBinary() // it cannot fail, nor can decoding its result
-		pkg, _ = digest.Decode(data, forks.Renamer())
+		pkg.Rename(forks.Renamer())
 	}
 	if !pkg.Main && !isEmpty(pkg) {
-		u.Data, _ = pkg.MarshalBinary()
+		u.Data, _ = pkg.MarshalBinary() // plain data always encodes
 	}
 	return pkg
 }

@@ -129,8 +129,10 @@ func (g *graph) accept(p *pkg, e entry) {
 		moved[old] = name
 	}
 	unfork := g.forks.Renamer()
-	d, err := digest.Decode(e.data, func(s string) string { return cmp.Or(moved[s], unfork(s)) })
-	if err != nil {
+	d := new(digest.Package)
+	if err := d.UnmarshalBinary(e.data); err == nil {
+		d.Rename(func(s string) string { return cmp.Or(moved[s], unfork(s)) })
+	} else {
 		d = &digest.Package{Path: p.ImportPath, Main: p.Name == "main", Strings: []string{""}, Missing: true}
 		for _, q := range p.imports {
 			d.Imports = append(d.Imports, unfork(q.ImportPath))

@@ -19,12 +19,12 @@ import (
 // of the user's leaves out bodies, comments and layout, so that editing those
 // changes one key only. Neither covers the package's folder, so that a copy of a
 // checkout, such as that of a pull request's base, shares its digests.
-func (r *Result) computeKeys(ctx context.Context, graphs []*graph) (cache.Key, error) {
+func (r *Result) computeKeys(ctx context.Context, graphs []*graph, store *cache.Cache) (cache.Key, error) {
 	for _, g := range graphs {
 		settings := g.settings()
 		err := job{
 			after: func(p *pkg) []*pkg { return p.imports },
-			do:    func(p *pkg) { g.computeKey(p, settings) },
+			do:    func(p *pkg) { g.computeKey(p, settings, store) },
 		}.run(ctx, g.all)
 		if err != nil {
 			return cache.Key{}, err
@@ -51,24 +51,24 @@ func (g *graph) settings() cache.Key {
 	return h.Sum()
 }
 
-func (g *graph) computeKey(p *pkg, settings cache.Key) {
-	h := cache.NewHash().Keys(settings).Strings(p.ImportPath, p.language(), fmt.Sprint(p.err, p.own, p.library)).Strings(p.GoFiles...)
+func (g *graph) computeKey(p *pkg, settings cache.Key, store *cache.Cache) {
+	h := cache.NewHash().Keys(settings).Strings(p.GoFiles...)
+	h.Strings(p.ImportPath, p.language(), fmt.Sprint(p.err, p.own, p.library))
 	for _, q := range p.imports {
 		h.Keys(q.surface)
 	}
 	// Like the go command, this trusts that Go itself and downloaded modules,
 	// whose folders are named for their versions, do not change.
 	if _, downloaded := within(g.GOMODCACHE, p.Dir); p.own || !p.Standard && !downloaded {
-		sources, err := p.read()
-		h.Strings(fmt.Sprint(err))
-		for _, s := range sources {
+		h.Strings(fmt.Sprint(p.readTexts()))
+		for _, s := range p.sources {
 			h.Bytes(s.text)
 		}
 		for _, name := range p.HFiles {
 			text, _ := os.ReadFile(filepath.Join(p.Dir, name)) // cgo reports a header that it cannot read
 			h.Strings(name).Bytes(text)
 		}
-		if len(p.CgoFiles) > 0 || slices.ContainsFunc(sources, namesOtherFiles) {
+		if len(p.CgoFiles) > 0 || slices.ContainsFunc(p.sources, namesOtherFiles) {
 			h.Strings(p.names...)
 		}
 	} else {
@@ -77,8 +77,19 @@ func (g *graph) computeKey(p *pkg, settings cache.Key) {
 	p.key = h.Sum()
 	p.surface = p.key
 	if p.own && p.sources != nil && len(p.CgoFiles) == 0 { // to cgo, comments are code
-		p.surface = p.hashDeclarations()
+		p.surface = p.recallSurface(store)
 	}
+}
+
+// recallSurface spares scanning a package that has not changed.
+func (p *pkg) recallSurface(store *cache.Cache) cache.Key {
+	key := cache.NewHash().Strings("surface").Keys(p.key).Sum()
+	if data, ok := store.Get(key); ok && len(data) == len(key) {
+		return cache.Key(data)
+	}
+	surface := p.hashDeclarations()
+	store.Put(key, surface[:])
+	return surface
 }
 
 // namesOtherFiles reports whether s may have a line directive. The names of such
@@ -92,8 +103,9 @@ func namesOtherFiles(s source) bool {
 func (p *pkg) hashDeclarations() cache.Key {
 	h := cache.NewHash().Strings(p.ImportPath, p.Name)
 	var text []byte
-	for i := range p.sources {
-		s := &p.sources[i]
+	sources, _ := p.read() // their texts are in hand
+	for i := range sources {
+		s := &sources[i]
 		for _, d := range s.decls {
 			text = d.appendTo(text[:0])
 			h.Bytes(text)

@@ -105,7 +105,7 @@ func (r *Result) load(ctx context.Context, req Request) error {
 
 	if req.Cache != nil {
 		var err error
-		if r.Key, err = r.computeKeys(ctx, wanted); err != nil {
+		if r.Key, err = r.computeKeys(ctx, wanted, req.Cache); err != nil {
 			return err
 		}
 		if req.Known != nil && req.Known(r.Key) {

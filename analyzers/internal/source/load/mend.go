@@ -43,11 +43,11 @@ func mend(text []byte) (mended []byte, emptied []int) {
 
 // bodyStart returns the offset of the brace that opens a function's body, or zero.
 func bodyStart(decl []byte) int {
-	l := &lexer{src: decl}
-	if l.next(); string(l.text()) != "func" {
+	l := newLexer(decl)
+	if l.next() != token.FUNC {
 		return 0
 	}
-	if _, last := l.statement(l.nextOnAnyLine(), true); last != '{' {
+	if _, last := l.statement(l.next(), true); last != token.LBRACE {
 		return 0
 	}
 	return l.start

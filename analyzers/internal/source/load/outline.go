@@ -18,7 +18,7 @@ type importSpec struct{ name, path string } // the name is "" if none is given
 // A decl is the smallest part of a file that can be type-checked without the
 // rest: a spec, a group of constants, or a function less its body.
 type decl struct {
-	keyword string
+	keyword token.Token
 	text    []byte   // what follows the keyword
 	names   [][]byte // what it declares; for a method, the receiver's type
 	method  bool
@@ -27,45 +27,42 @@ type decl struct {
 
 func outlineOf(src []byte) outline {
 	var o outline
-	l := &lexer{src: bytes.TrimPrefix(src, []byte("\uFEFF"))}
-	for l.next() != eof {
-		switch string(l.text()) {
-		case "import":
+	l := newLexer(src)
+	for {
+		switch keyword := l.next(); keyword {
+		case token.EOF:
+			return o
+		case token.IMPORT:
 			l.specs(func(text []byte) { o.imports = append(o.imports, importOf(text)) })
-		case "func":
+		case token.FUNC:
 			o.decls = append(o.decls, l.function())
-		case "type":
+		case token.TYPE, token.VAR:
 			l.specs(func(text []byte) {
 				names, next := leadingNames(nil, text)
-				o.decls = append(o.decls, decl{keyword: "type", text: text, names: names, alias: next == '='})
+				alias := keyword == token.TYPE && next == token.ASSIGN
+				o.decls = append(o.decls, decl{keyword: keyword, text: text, names: names, alias: alias})
 			})
-		case "var":
-			l.specs(func(text []byte) {
-				names, _ := leadingNames(nil, text)
-				o.decls = append(o.decls, decl{keyword: "var", text: text, names: names})
-			})
-		case "const":
+		case token.CONST:
 			// A constant may take its value from its place in the group.
-			d, start := decl{keyword: "const"}, l.end
+			d, start := decl{keyword: keyword}, l.end
 			l.specs(func(text []byte) { d.names, _ = leadingNames(d.names, text) })
 			d.text = l.src[start:l.end]
 			o.decls = append(o.decls, d)
 		}
 	}
-	return o
 }
 
 // specs yields the text of each spec that follows a keyword.
 func (l *lexer) specs(yield func([]byte)) {
-	if t := l.nextOnAnyLine(); t != '(' {
+	if t := l.next(); t != token.LPAREN {
 		text, _ := l.statement(t, false)
 		yield(text)
 		return
 	}
-	for t := l.nextOnAnyLine(); t != ')' && t != eof; t = l.nextOnAnyLine() {
+	for t := l.next(); t != token.RPAREN && t != token.EOF; t = l.next() {
 		text, last := l.statement(t, false)
 		yield(text)
-		if last == ')' {
+		if last == token.RPAREN {
 			return
 		}
 	}
@@ -73,20 +70,20 @@ func (l *lexer) specs(yield func([]byte)) {
 
 // function reads what follows the keyword func.
 func (l *lexer) function() decl {
-	first := l.nextOnAnyLine()
+	first := l.next()
 	text, last := l.statement(first, true)
-	if last == '{' {
+	if last == token.LBRACE {
 		l.skipBody()
 	}
-	d := decl{keyword: "func", text: text, method: first == '('}
+	d := decl{keyword: token.FUNC, text: text, method: first == token.LPAREN}
 	if !d.method {
 		d.names, _ = leadingNames(nil, text)
 		return d
 	}
-	receiver := lexer{src: text}
+	receiver := newLexer(text)
 	d.names = make([][]byte, 1)
-	for t := receiver.next(); t != '[' && t != ')' && t != eof; t = receiver.next() {
-		if t == word {
+	for t := receiver.next(); t != token.LBRACK && t != token.RPAREN && t != token.EOF; t = receiver.next() {
+		if t == token.IDENT {
 			d.names[0] = receiver.text()
 		}
 	}
@@ -97,52 +94,41 @@ func (l *lexer) function() decl {
 // next declaration, so that importers still see the rest of the file.
 func (l *lexer) skipBody() {
 	start := l.end
-	if !l.skipBrackets('{', '}') {
+	if !l.skipBrackets(token.LBRACE, token.RBRACE) {
 		if next := declarationStart.FindIndex(l.src[start:]); next != nil {
-			l.end = start + next[0]
+			l.seek(start + next[0])
 		}
 	}
 }
 
 // statement reads on from the token t to the end of a spec or, in a signature,
 // to the start of the body. It returns the text and the token that ended it.
-func (l *lexer) statement(t lexeme, signature bool) ([]byte, lexeme) {
+func (l *lexer) statement(t token.Token, signature bool) ([]byte, token.Token) {
 	start, end := l.start, l.start
-	var lastWord []byte // if the last token was one
-	complete := false
-	for ; ; t = l.next() {
+	for last := token.ILLEGAL; ; last, t = t, l.next() {
 		switch t {
-		case eof, ';', ')':
+		case token.EOF, token.SEMICOLON, token.RPAREN:
 			return l.src[start:end], t
-		case '\n':
-			if complete && !token.IsKeyword(string(lastWord)) {
+		case token.LPAREN:
+			l.skipBrackets(t, token.RPAREN)
+		case token.LBRACK:
+			l.skipBrackets(t, token.RBRACK)
+		case token.LBRACE:
+			if signature && last != token.STRUCT && last != token.INTERFACE {
 				return l.src[start:end], t
 			}
-			continue
-		case '(':
-			l.skipBrackets('(', ')')
-		case '[':
-			l.skipBrackets('[', ']')
-		case '{':
-			if signature && string(lastWord) != "struct" && string(lastWord) != "interface" {
-				return l.src[start:end], t
-			}
-			l.skipBrackets('{', '}')
+			l.skipBrackets(t, token.RBRACE)
 		}
-		end, lastWord = l.end, nil
-		if t == word {
-			lastWord = l.text()
-		}
-		complete = t == word || t == literal || t == '(' || t == '[' || t == '{'
+		end = l.end
 	}
 }
 
 // leadingNames appends the list of names that starts text, and returns the
 // token after it. It leaves out those that nothing can refer to.
-func leadingNames(names [][]byte, text []byte) ([][]byte, lexeme) {
-	l := lexer{src: text}
-	t := lexeme(',')
-	for t == ',' && l.nextOnAnyLine() == word {
+func leadingNames(names [][]byte, text []byte) ([][]byte, token.Token) {
+	l := newLexer(text)
+	t := token.COMMA
+	for t == token.COMMA && l.next() == token.IDENT {
 		if name := l.text(); string(name) != "_" && string(name) != "init" {
 			names = append(names, name)
 		}
@@ -153,12 +139,12 @@ func leadingNames(names [][]byte, text []byte) ([][]byte, lexeme) {
 
 func importOf(text []byte) importSpec {
 	var spec importSpec
-	l := lexer{src: text}
-	for t := l.next(); t != eof; t = l.next() {
+	l := newLexer(text)
+	for t := l.next(); t != token.EOF; t = l.next() {
 		switch t {
-		case word, '.':
+		case token.IDENT, token.PERIOD:
 			spec.name = string(l.text())
-		case literal:
+		case token.STRING:
 			spec.path, _ = strconv.Unquote(string(l.text())) // go list reports a bad one
 		}
 	}
@@ -167,20 +153,18 @@ func importOf(text []byte) importSpec {
 
 // appendTo appends d as source without comments, indentation or blank lines.
 func (d *decl) appendTo(out []byte) []byte {
-	out = append(append(out, d.keyword...), ' ')
-	l := lexer{src: d.text}
+	out = append(append(out, d.keyword.String()...), ' ')
+	l := newLexer(d.text)
 	end := 0
-	for t := l.next(); t != eof; t = l.next() {
-		switch atLineStart := out[len(out)-1] == '\n'; {
-		case t != '\n':
-			if l.start > end && !atLineStart {
-				out = append(out, ' ')
-			}
-			out = append(out, l.text()...)
-		case !atLineStart:
+	for t := l.next(); t != token.EOF; t = l.next() {
+		if t == token.SEMICOLON && string(l.text()) != ";" {
 			out = append(out, '\n')
+			continue
 		}
-		end = l.end
+		if last := out[len(out)-1]; l.start > end && last != '\n' && last != ' ' {
+			out = append(out, ' ')
+		}
+		out, end = append(out, l.text()...), l.end
 	}
-	return append(out, '\n')
+	return append(bytes.TrimSuffix(out, []byte("\n")), '\n')
 }

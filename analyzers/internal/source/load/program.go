@@ -92,8 +92,7 @@ func (p *Program) Readable(path string) bool {
 	if q == nil || q.Standard || q.stripe || len(q.names) == 0 {
 		return false
 	}
-	_, err := q.read()
-	return err == nil && q.size() <= maxLibrary
+	return q.readTexts() == nil && q.size() <= maxLibrary
 }
 
 // Read returns the digests of some readable packages. Nothing is listed again, and

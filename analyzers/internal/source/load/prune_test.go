@@ -53,8 +53,7 @@ package money
 	files, foreign := prune(p, sources, nameSet{"Order": true})
 	const want = `package shop
 import  "shop/money"
-type Order struct {
-Total money.Amount
+type Order struct { Total money.Amount
 lines []line
 }
 type line struct{}

@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"go/token"
 	"os"
 )
 
@@ -14,19 +15,33 @@ type source struct {
 	dotted     []*pkg
 }
 
-// read returns the files of p. They are read once, so that a file saved during
-// the run cannot get a digest kept under the key of its earlier text.
-func (p *pkg) read() ([]source, error) {
+// readTexts reads the files of p, and does no more. They are read once, so that a file
+// saved during the run cannot get a digest kept under the key of its earlier text.
+func (p *pkg) readTexts() error {
 	if p.sources != nil {
-		return p.sources, nil
+		return nil
 	}
 	sources := make([]source, len(p.names))
 	for i, name := range p.names {
 		text, err := os.ReadFile(name)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		s := source{name: name, text: text, outline: outlineOf(text), qualifiers: map[string]*pkg{}}
+		sources[i] = source{name: name, text: text}
+	}
+	p.sources = sources
+	return nil
+}
+
+// read returns the files of p, with their outlines.
+func (p *pkg) read() ([]source, error) {
+	err := p.readTexts()
+	for i := range p.sources {
+		s := &p.sources[i]
+		if s.qualifiers != nil {
+			continue
+		}
+		s.outline, s.qualifiers = outlineOf(s.text), map[string]*pkg{}
 		for _, spec := range s.imports {
 			switch q := p.resolve(spec.path); {
 			case q == nil || spec.name == "_":
@@ -36,22 +51,20 @@ func (p *pkg) read() ([]source, error) {
 				s.qualifiers[cmp.Or(spec.name, q.Name)] = q
 			}
 		}
-		sources[i] = s
 	}
-	p.sources = sources
-	return sources, nil
+	return p.sources, err
 }
 
 // mentions yields each name that a part of s may refer to, with the import that
 // would declare it, or nil for the package of s. It knows nothing of scopes, so
 // it yields too much, never too little.
 func (s *source) mentions(part []byte, yield func(from *pkg, name []byte)) {
-	l := lexer{src: part}
+	l := newLexer(part)
 	var qualifier *pkg
 	selector := false
-	for t := l.nextOnAnyLine(); t != eof; t = l.nextOnAnyLine() {
+	for t := l.next(); t != token.EOF; t = l.next() {
 		switch {
-		case t != word:
+		case t != token.IDENT:
 		case !selector:
 			qualifier = s.qualifiers[string(l.text())]
 			yield(nil, l.text())
@@ -62,6 +75,6 @@ func (s *source) mentions(part []byte, yield func(from *pkg, name []byte)) {
 			yield(qualifier, l.text())
 			qualifier = nil
 		}
-		selector = t == '.'
+		selector = t == token.PERIOD
 	}
 }

@@ -94,7 +94,8 @@ func requiresStripe(dir string) bool {
 }
 
 func importsAny(text []byte, match func(path string) bool) bool {
-	return slices.ContainsFunc(outlineOf(text).imports, func(spec importSpec) bool { return match(spec.path) })
+	imports := outlineOf(head(text)).imports
+	return slices.ContainsFunc(imports, func(spec importSpec) bool { return match(spec.path) })
 }
 
 // leftOut returns the files of the listed modules that are in no package, and that
