@@ -88,7 +88,7 @@ func (c *command) tell(notes []string) {
 
 func (c *command) outcome(ctx context.Context, cfg *config.Config, req load.Request) (*load.Result, *outcome, error) {
 	var status *progress
-	if isTerminal(c.stderr) {
+	if isTerminal(c.stderr) && req.Dir == c.dir {
 		status = startProgress(c.stderr, "listing packages")
 		defer status.stop()
 	}
@@ -106,7 +106,9 @@ func (c *command) outcome(ctx context.Context, cfg *config.Config, req load.Requ
 		o = recall(req.Cache, keyOf(sources))
 		return o != nil
 	}
+	c.loading.Lock()
 	loaded, err := load.Load(ctx, req)
+	c.loading.Unlock()
 	if err != nil || o != nil {
 		return loaded, o, err
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/change/accept"
 	"github.com/chargeonce/chargeonce/analyzers/internal/change/baseline"
@@ -36,18 +37,43 @@ type change struct {
 	directives []directive.Directive // those that it adds
 	malformed  []finding.Finding     // about directives in SQL
 	entries    []accept.Item         // about the baseline
+	notes      []string              // for standard error
 }
 
-// compareWithBase analyses the base revision, and matches its flows with a run's.
-// It also returns notes for standard error.
-func (c *command) compareWithBase(ctx context.Context, base *revision.Base, r *run) (*change, []string, error) {
+// analyzeChange analyses the working tree and, unless base is nil, compares it with that
+// revision. The two are linked at the same time, since linking uses one processor.
+func (c *command) analyzeChange(ctx context.Context, cfg *config.Config, base *revision.Base) (*run, *change, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	current := sync.OnceValues(func() (*run, error) {
+		return c.analyze(ctx, cfg, load.Request{Dir: c.dir, Patterns: c.args})
+	})
+	if base == nil {
+		r, err := current()
+		return r, nil, err
+	}
+	go func() {
+		if _, err := current(); err != nil {
+			cancel()
+		}
+	}()
+	ch, failure := c.compareWithBase(ctx, base, cfg, current)
+	r, err := current()
+	return r, ch, cmp.Or(err, failure)
+}
+
+// compareWithBase analyses the base revision, and matches its flows with those of a
+// run that is under way.
+func (c *command) compareWithBase(
+	ctx context.Context, base *revision.Base, cfg *config.Config, current func() (*run, error),
+) (*change, error) {
 	file := config.Locate(c.dir, c.configFile)
 	today, err := config.Read(file) // without the flags, which are no part of the change
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	ch := new(change)
-	notes, err := base.Analyze(ctx, func(ctx context.Context, folder revision.Folder) error {
+	ch.notes, err = base.Analyze(ctx, func(ctx context.Context, folder revision.Folder) error {
 		root := revision.Root(c.dir)
 		var baseFile string
 		ch.baseConfig, baseFile = baseConfig(folder, file)
@@ -57,9 +83,13 @@ func (c *command) compareWithBase(ctx context.Context, base *revision.Base, r *r
 		}
 		d := diff.Trees(folder.Top, root, names)
 
-		old, incomplete := c.analyzeBase(ctx, folder, r.config, ch.baseConfig)
+		old, incomplete := c.analyzeBase(ctx, folder, cfg, ch.baseConfig)
 		found, _ := old.findings(everyFile)
 		ch.hazards = hazard.List(found)
+		r, err := current()
+		if err != nil {
+			return err
+		}
 		ch.Comparison = compare.Flows(old.program.Flows, r.program.Flows, d)
 
 		ch.settings = accept.Settings(ch.baseConfig, today, suite.All(), cmp.Or(file, d.Counterpart(baseFile)), d)
@@ -70,7 +100,7 @@ func (c *command) compareWithBase(ctx context.Context, base *revision.Base, r *r
 		ch.entries = c.addedEntries(folder)
 		return incomplete
 	})
-	return ch, notes, err
+	return ch, err
 }
 
 // baseConfig returns the configuration of the base, and its file. One that cannot

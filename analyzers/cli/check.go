@@ -13,7 +13,6 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/output/report"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
-	"github.com/chargeonce/chargeonce/analyzers/internal/source/load"
 	"github.com/chargeonce/chargeonce/analyzers/internal/suite"
 )
 
@@ -59,7 +58,7 @@ func (c *command) check(ctx context.Context) (int, error) {
 
 // report analyses the working tree, and returns what is new in it.
 func (c *command) report(ctx context.Context, cfg *config.Config, old *history) (*report.Report, error) {
-	r, err := c.analyze(ctx, cfg, load.Request{Dir: c.dir, Patterns: c.args})
+	r, change, err := c.analyzeChange(ctx, cfg, old.base)
 	if err != nil {
 		return nil, err
 	}
@@ -80,12 +79,12 @@ func (c *command) report(ctx context.Context, cfg *config.Config, old *history) 
 		Problems:   r.problems,
 		Notes:      r.notes,
 	}
-	err = c.subtract(ctx, old, r, rep)
+	c.subtract(old, r, change, rep)
 	// A comparison judges by the rules' own severities, so the setting has the last word.
 	for i, f := range rep.Findings {
 		rep.Findings[i].Severity = config.SeverityOf(cfg, f.Rule, f.Severity)
 	}
-	return rep, err
+	return rep, nil
 }
 
 func enabledRules(cfg *config.Config) []rule.Rule {

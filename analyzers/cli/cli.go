@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"golang.org/x/term"
@@ -41,6 +42,10 @@ type command struct {
 	options
 	stdout, stderr io.Writer
 	told           []string // the notes printed so far
+
+	// loading has a change and its base load in turn, so that the second finds in the
+	// cache all that they have in common.
+	loading sync.Mutex
 }
 
 func (c *command) run(ctx context.Context, args []string) int {

@@ -45,9 +45,9 @@ func (c *command) openHistory(ctx context.Context) (*history, error) {
 
 // subtract takes out of a run's report what is not new, and adds what the
 // comparison with the base revision shows.
-func (c *command) subtract(ctx context.Context, h *history, r *run, rep *report.Report) error {
-	if c.baseline == "" && h.base == nil {
-		return nil
+func (c *command) subtract(h *history, r *run, change *change, rep *report.Report) {
+	if c.baseline == "" && change == nil {
+		return
 	}
 	// Findings outside the patterns count too, or what excuses them would be left for others.
 	all, _ := r.findings(everyFile)
@@ -55,14 +55,8 @@ func (c *command) subtract(ctx context.Context, h *history, r *run, rep *report.
 	owed, stale := h.baseline.Compare(hazards)
 	h.notes = c.baselineNotes(h.baseline, stale, r)
 
-	var change *change
-	if h.base != nil {
-		var notes []string
-		var err error
-		if change, notes, err = c.compareWithBase(ctx, h.base, r); err != nil {
-			return err
-		}
-		h.notes = append(h.notes, notes...)
+	if change != nil {
+		h.notes = append(h.notes, change.notes...)
 		for i, ways := range change.Owed(change.hazards, hazards) {
 			owed[i] = min(owed[i], ways)
 		}
@@ -72,7 +66,6 @@ func (c *command) subtract(ctx context.Context, h *history, r *run, rep *report.
 	if change != nil {
 		change.review(r, rep)
 	}
-	return nil
 }
 
 // newFindings returns the findings that have a hazard with ways that are owed.
