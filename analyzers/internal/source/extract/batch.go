@@ -6,8 +6,6 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/ssa"
-
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
@@ -46,10 +44,7 @@ func (x *extractor) batch(pkg *types.Package, info *types.Info, files []*ast.Fil
 	files = withBodiesOf(funcs, files)
 	x.starts = nodeStarts(files)
 
-	prog := ssa.NewProgram(x.fset, ssa.BareInits)
-	for _, imported := range pkg.Imports() {
-		prog.CreatePackage(imported, nil, nil, true)
-	}
+	prog := x.newProgram()
 	built := prog.CreatePackage(pkg, files, info, false)
 	built.Build()
 

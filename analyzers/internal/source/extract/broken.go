@@ -18,7 +18,7 @@ import (
 // A body goes if it has a fault or uses something that has. That includes a
 // variable whose initializer goes, which would otherwise pass for a zero value.
 func SetAside(info *types.Info, files []*ast.File, faults []token.Pos) []digest.Symbol {
-	s := sieve{info: info, faults: faults, lost: map[types.Object]bool{}}
+	s := sieve{info: info, faults: slices.Sorted(slices.Values(faults)), lost: map[types.Object]bool{}}
 	info.InitOrder = slices.DeleteFunc(info.InitOrder, s.losesInitializer)
 
 	x := &extractor{members: map[types.Object]digest.Symbol{}}
@@ -49,7 +49,7 @@ func SetAside(info *types.Info, files []*ast.File, faults []token.Pos) []digest.
 // A sieve tells the sound parts of a package from the faulty.
 type sieve struct {
 	info   *types.Info
-	faults []token.Pos
+	faults []token.Pos           // sorted
 	lost   map[types.Object]bool // the variables whose initializers are gone
 }
 
@@ -88,7 +88,7 @@ func (s sieve) lacksObject(id *ast.Ident) bool { return s.info.Defs[id] == nil }
 // isSound looks for holes as well as faults, because the type checker passes in
 // silence over whatever is made from something invalid.
 func (s sieve) isSound(root ast.Node) bool {
-	if slices.ContainsFunc(s.faults, func(at token.Pos) bool { return root.Pos() <= at && at < root.End() }) {
+	if i, _ := slices.BinarySearch(s.faults, root.Pos()); i < len(s.faults) && s.faults[i] < root.End() {
 		return false
 	}
 	for node := range ast.Preorder(root) {

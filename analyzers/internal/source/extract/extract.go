@@ -21,6 +21,7 @@ type extractor struct {
 	starts  map[token.Pos]token.Pos // from the position that SSA gives a node to its start
 	shapes  map[types.Type]shape
 	members map[types.Object]digest.Symbol
+	imports map[*types.Package]excerpt
 
 	conversions map[digest.Conversion]bool
 	interfaces  map[digest.Symbol]bool
@@ -35,6 +36,7 @@ func Package(fset *token.FileSet, pkg *types.Package, info *types.Info, files []
 		strings:     map[string]digest.String{"": 0},
 		shapes:      map[types.Type]shape{},
 		members:     map[types.Object]digest.Symbol{},
+		imports:     excerpts(pkg, info),
 		conversions: map[digest.Conversion]bool{},
 		interfaces:  map[digest.Symbol]bool{},
 	}

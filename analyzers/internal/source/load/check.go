@@ -85,9 +85,13 @@ func (c *checker) run(u *universe, p *pkg, digestOf Extractor) (err error) {
 		broken = extract.SetAside(info, c.files, c.faults)
 	}
 	d := digestOf(c.fset, checked, info, c.files)
-	d.Broken = slices.DeleteFunc(broken, func(s digest.Symbol) bool { // a method may be declared twice
-		return slices.ContainsFunc(d.Funcs, func(fn *digest.Func) bool { return fn.Symbol == s })
-	})
+	if len(broken) > 0 {
+		sound := map[digest.Symbol]bool{} // a method may be declared twice
+		for _, fn := range d.Funcs {
+			sound[fn.Symbol] = true
+		}
+		d.Broken = slices.DeleteFunc(broken, func(s digest.Symbol) bool { return sound[s] })
+	}
 	c.data, err = d.MarshalBinary()
 	return err
 }
