@@ -50,7 +50,8 @@ func writeMap(b *strings.Builder, flows []Flow) {
 		flows = flows[:maxDrawn]
 	}
 
-	b.WriteString("```mermaid\nflowchart LR\n")
+	// At Mermaid's own width, one defence is broken over several lines and runs into the next.
+	b.WriteString("```mermaid\n---\nconfig: {flowchart: {wrappingWidth: 400}}\n---\nflowchart LR\n")
 	type identity struct {
 		shape string
 		at    Place
