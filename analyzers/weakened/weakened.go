@@ -11,6 +11,7 @@ import (
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/change/compare"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/rule"
 )
 
@@ -52,7 +53,7 @@ func weaker(c *compare.Comparison, m compare.Match, loss *compare.Loss) compare.
 	}
 	for _, d := range loss.Defences {
 		text := cmp.Or(d.Summary, d.Kind.String())
-		f.Details = append(f.Details, finding.Detail{Label: "had", Text: text, Position: c.Diff.Similar(d.Place())})
+		f.Details = append(f.Details, finding.Detail{Label: "had", Text: text, Position: placeToday(c, d, flow)})
 	}
 	if len(loss.Defences) == 0 && loss.Before != "" {
 		f.Details = append(f.Details, finding.Detail{Label: "had", Text: loss.Before})
@@ -62,6 +63,16 @@ func weaker(c *compare.Comparison, m compare.Match, loss *compare.Loss) compare.
 	}
 	f.Details = append(f.Details, finding.Detail{Label: "risk", Text: risk(loss)})
 	return compare.Verdict{Finding: f, Flow: flow}
+}
+
+// placeToday returns where the user edits what has become of a defence of the base.
+func placeToday(c *compare.Comparison, d payment.Defence, flow *payment.Flow) finding.Position {
+	for _, miss := range flow.Misses {
+		if d.Query != "" && miss.Query == d.Query {
+			return miss.Place()
+		}
+	}
+	return c.Diff.Similar(d.Position)
 }
 
 // directiveFor spells the comment that accepts a loss, in the language of its line.

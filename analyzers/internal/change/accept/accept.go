@@ -35,9 +35,14 @@ func Directives(old, current []digest.Directive, d *diff.Diff) []directive.Direc
 			had[comment.Text]++
 		}
 	}
+	inSQL := map[string]bool{}
+	for _, comment := range current {
+		inSQL[comment.Text] = inSQL[comment.Text] || filepath.Ext(comment.File) != ".go"
+	}
 	var added []directive.Directive
 	for _, comment := range current {
-		if line, ok := d.Line(place(comment)); !ok || !line.Changed() {
+		// sqlc copies the comments of a query to its Go functions.
+		if line, ok := d.Line(place(comment)); !ok || !line.Changed() || inSQL[comment.Text] && isGenerated(line.File) {
 			continue
 		}
 		if had[comment.Text] > 0 {
@@ -47,6 +52,12 @@ func Directives(old, current []digest.Directive, d *diff.Diff) []directive.Direc
 		}
 	}
 	return added
+}
+
+func isGenerated(file *diff.File) bool {
+	return slices.ContainsFunc(file.All(), func(line diff.Line) bool {
+		return strings.HasPrefix(line.Text(), "// Code generated ")
+	})
 }
 
 func place(comment digest.Directive) finding.Position {

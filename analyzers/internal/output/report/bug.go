@@ -50,7 +50,7 @@ func bugs(findings []finding.Finding) []*bug {
 				}
 			}
 		}
-		// One that sits off the way, as on a query, joins a scope that its own flow goes through.
+		// One that sits off the way, as on a query, joins a bug that its own flow goes through.
 		for _, step := range f.Trace {
 			b := passes[waypoint{f.Call(), lineOf(step.Position)}]
 			if home == nil && b != nil && !f.OfScope && b.liesOn(f, step.Position) && b.admits(f) {
@@ -87,11 +87,11 @@ func (b *bug) admits(f finding.Finding) bool {
 	})
 }
 
-// liesOn reports whether b is about a scope at a step of f, on a flow from one of f's triggers.
+// liesOn reports whether b sits at a step of f, on a flow from one of f's triggers.
 func (b *bug) liesOn(f finding.Finding, step finding.Position) bool {
-	scope := b.findings[0]
-	shared := func(trigger string) bool { return slices.Contains(triggers(scope), trigger) }
-	return scope.OfScope && lineOf(scope.Position) == lineOf(step) && slices.ContainsFunc(triggers(f), shared)
+	first := b.findings[0]
+	shared := func(trigger string) bool { return slices.Contains(triggers(first), trigger) }
+	return lineOf(first.Position) == lineOf(step) && slices.ContainsFunc(triggers(f), shared)
 }
 
 func triggers(f finding.Finding) []string {
@@ -131,7 +131,8 @@ func (b *bug) details() []finding.Detail {
 	order := slices.Clone(all)
 	all = slices.DeleteFunc(all, func(d finding.Detail) bool { // one rule's row may say more than another's
 		return slices.ContainsFunc(order, func(other finding.Detail) bool {
-			return other.Label == d.Label && other.Position == d.Position && strings.HasPrefix(other.Text, d.Text+",")
+			longer := other.Label == d.Label && other.Position == d.Position && strings.HasPrefix(other.Text, d.Text+",")
+			return longer || other.Text == d.Text && other.File != "" && d.File == ""
 		})
 	})
 	rank := func(d finding.Detail) int {

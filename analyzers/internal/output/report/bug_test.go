@@ -20,10 +20,15 @@ func at(line int) finding.Position {
 // found returns an error on a line, with a trace through some lines.
 func found(rule string, line int, trace ...int) finding.Finding {
 	f := finding.Finding{Rule: rule, Severity: finding.Error, Position: at(line), Message: "m",
-		OfScope: !strings.HasSuffix(rule, "key")}
+		OfScope: !strings.HasSuffix(rule, "key") && rule != "weakened"}
 	for _, line := range trace {
 		f.Trace = append(f.Trace, finding.Step{Position: at(line), Note: "step"})
 	}
+	return f
+}
+
+func from(trigger string, f finding.Finding) finding.Finding {
+	f.Fingerprints = []finding.Fingerprint{{Origins: []finding.Origin{{Trigger: trigger}}}}
 	return f
 }
 
@@ -57,6 +62,14 @@ func TestOneBlockForEachBug(t *testing.T) {
 			[]finding.Finding{found("consumerclaim", 2, 1, 2, 8), found("missingkey", 8, 1, 2, 8),
 				found("missingkey", 9, 1, 2, 9)},
 			"2 8 | 9",
+		},
+		"a lost claim, and the retry on its flow": {
+			[]finding.Finding{from("a", found("retryclaim", 5, 4, 5, 9)), from("a", found("weakened", 20, 1, 5, 9))},
+			"5 20",
+		},
+		"a lost claim, and a retry that only another flow is reported for": {
+			[]finding.Finding{from("a", found("retryclaim", 5, 4, 5, 9)), from("b", found("weakened", 20, 1, 5, 9))},
+			"5 | 20",
 		},
 		"directives": {[]finding.Finding{found("directive", 1), found("directive", 1)}, "1 | 1"},
 	} {
