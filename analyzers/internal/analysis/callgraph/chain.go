@@ -41,11 +41,11 @@ func (t *routeTable) chain(at ir.Instr, route ir.Route, layers []layer) *ir.Func
 			caller = layers[i-1].chain
 		}
 		s := &step{Builder: t.w.Build(t.nameFor(at, route), at.Position()), layer: l, rest: rest}
-		if rest != nil && (l.chain == catalog.Resume || l.chain == catalog.ResumeOrFall) {
-			t.rests = append(t.rests, rest)
-		}
 		rest = s.write(caller, t.body(l.Value))
 		rest.Chained = true
+		if l.chain == catalog.Resume || l.chain == catalog.ResumeOrFall {
+			t.rests[rest] = s.rest
+		}
 	}
 	rest.Route, t.chains[key] = &route, rest
 	return rest

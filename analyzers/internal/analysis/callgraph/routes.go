@@ -19,7 +19,7 @@ type routeTable struct {
 	chains  map[string]*ir.Func     // by all that goes into them
 	names   map[digest.Symbol]int   // how many steps have each
 	ends    map[*ir.Route][]layer   // the handlers of each route
-	rests   []*ir.Func              // what Next may run
+	rests   map[*ir.Func]*ir.Func   // what Next runs within each step
 }
 
 // A served is a route of the router that one call of its maker's function makes.
@@ -41,6 +41,7 @@ func addRoutes(w *builder) *routeTable {
 		routes:  map[ir.Instr][]served{},
 		ends:    map[*ir.Route][]layer{},
 		names:   map[digest.Symbol]int{},
+		rests:   map[*ir.Func]*ir.Func{},
 		chains:  map[string]*ir.Func{},
 	}
 	t.collectUses()
@@ -194,6 +195,7 @@ func unwrapped(v ir.Instr) ir.Instr {
 // from each Next to the rest of its chain.
 func (t *routeTable) connect() {
 	w := t.w
+	w.scanNew()
 	for _, site := range w.dynamic {
 		if site.Op == digest.Invoke && site.Symbol() == catalog.HandlerType.Member(catalog.HandlerMethod) {
 			t.dispatch(site)
@@ -206,7 +208,7 @@ func (t *routeTable) connect() {
 	}
 	rest := w.Path(ir.Selector{Name: ir.RestField.Name(), Owner: ir.RestField.Owner(), Class: digest.Function}, nil)
 	for _, e := range w.External(ir.Is[catalog.Next]) {
-		for _, fn := range t.rests {
+		for _, fn := range t.restsOf(e.Site) {
 			w.link(ir.Edge{Site: e.Site, Symbol: fn.Symbol, Func: fn, Via: e.Receiver(), Part: rest})
 		}
 	}
@@ -217,6 +219,27 @@ func (t *routeTable) connect() {
 		}
 	}
 	w.scanNew()
+}
+
+// restsOf returns what a call of Next may run: the rest of each chain that has a step
+// whose middleware leads to the call.
+func (t *routeTable) restsOf(next ir.Instr) []*ir.Func {
+	var rests []*ir.Func
+	seen := map[*ir.Func]bool{next.Func: true}
+	for todo := []*ir.Func{next.Func}; len(todo) > 0; todo = todo[1:] {
+		for _, e := range todo[0].Callers {
+			caller := e.Site.Func
+			if seen[caller] {
+				continue
+			}
+			if seen[caller] = true; !caller.Chained {
+				todo = append(todo, caller)
+			} else if t.rests[caller] != nil {
+				rests = append(rests, t.rests[caller])
+			}
+		}
+	}
+	return rests
 }
 
 // dispatch links a call of ServeHTTP to the routes of the routers that its receiver may be.

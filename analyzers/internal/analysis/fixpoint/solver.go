@@ -18,11 +18,13 @@ type Budget struct {
 
 // A Solver holds what the cells of one analysis share.
 type Solver struct {
-	done   <-chan struct{}
-	budget Budget
-	spent  int
-	limit  int // the value of spent at which the task in hand ends
-	poll   int // the value of spent at which done is next looked at
+	done    <-chan struct{}
+	budget  Budget
+	spent   int
+	limit   int  // the value of spent at which the task in hand ends
+	allowed int  // likewise for the innermost Try
+	overrun bool // work is being unwound for that
+	poll    int  // the value of spent at which done is next looked at
 
 	open    []*status // the cells that are running or tentative
 	started int
@@ -32,7 +34,7 @@ type Solver struct {
 
 // NewSolver returns a Solver whose work ends when ctx does.
 func NewSolver(ctx context.Context, budget Budget) *Solver {
-	return &Solver{done: ctx.Done(), budget: budget, limit: budget.Total}
+	return &Solver{done: ctx.Done(), budget: budget, limit: budget.Total, allowed: math.MaxInt}
 }
 
 // An ExhaustedError says that a task was given up.
@@ -53,6 +55,9 @@ func (s *Solver) Spend(steps int) {
 	case s.spent > s.budget.Total:
 		panic(ExhaustedError{s.budget.Total})
 	case s.spent > s.limit:
+		panic(ExhaustedError{s.budget.Task})
+	case s.spent > s.allowed:
+		s.overrun = true
 		panic(ExhaustedError{s.budget.Task})
 	case s.spent >= s.poll:
 		select {
@@ -111,4 +116,22 @@ func (s *Solver) Settled(work func()) bool {
 	settled := s.low == math.MaxInt
 	s.low = min(s.low, outer)
 	return settled
+}
+
+// Try runs a part of a task, and reports whether it was done within some steps. If not,
+// the cells that it had under way are left uncomputed, and the task goes on.
+func (s *Solver) Try(steps int, work func()) (done bool) {
+	outer, mark, low, changed := s.allowed, len(s.open), s.low, s.changed
+	s.allowed = min(outer, s.spent+steps)
+	defer func() {
+		// Only the Try whose steps ran out stops the unwinding.
+		own := s.allowed < outer && s.overrun
+		if s.allowed = outer; own {
+			_ = recover()
+			s.close(mark, idle)
+			s.low, s.changed, s.overrun = low, changed, false
+		}
+	}()
+	work()
+	return true
 }

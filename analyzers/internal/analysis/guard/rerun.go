@@ -172,7 +172,7 @@ func (r *runner) column(v ir.Instr) fact {
 		return fact{}
 	}
 	var found fact
-	for _, o := range r.values.Trace(r.frame, v, nil, v, value.ByName) {
+	for _, o := range r.values.Trace(r.frame, v, nil, v, value.ByName|value.Near) {
 		if o.Instr != re.read.Call.Site || o.Column == nil {
 			continue
 		}

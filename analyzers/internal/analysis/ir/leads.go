@@ -87,8 +87,12 @@ func (l *Leads) ofEdge(e *Edge) lead {
 		return always
 	}
 	calledValue := e.Via.Valid() && e.On == ""
+	// A method of a function type relays its receiver, which an interface hides.
+	adapter := e.On != "" && e.Func.Params() > 0 && holdsFunctions(e.Func.Instr(0))
 	switch {
-	case target == relays:
+	case target == relays && adapter && e.Site.Symbol() != catalog.HandlerType.Member(catalog.HandlerMethod):
+		return always
+	case target == relays && !adapter:
 	case e.Part != nil, e.Site.Symbol() == catalog.HandlerType.Member(catalog.HandlerMethod):
 		return serves
 	case calledValue && isHanded(e.Via):

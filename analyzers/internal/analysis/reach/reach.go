@@ -31,6 +31,7 @@ type Graph struct {
 
 	values  *value.Tracer
 	paying  *ir.Leads
+	follows func(*ir.Edge) bool
 	funcs   []*ir.Func // those that lead to a write
 	nodes   []*Node
 	byFunc  map[*ir.Func][]*Node
@@ -109,6 +110,7 @@ func newGraph(values *value.Tracer, paying *ir.Leads) *Graph {
 		Failed:  map[*ir.Func]error{},
 		values:  values,
 		paying:  paying,
+		follows: paying.Edge,
 		byFunc:  map[*ir.Func][]*Node{},
 		byFrame: map[*value.Frame]*Node{},
 		groups:  map[groupKey]*group{},
@@ -150,7 +152,7 @@ func (g *Graph) add(f *value.Frame, binary string) *Node {
 	n := &Node{Frame: f, binary: binary}
 	g.nodes, g.byFunc[f.Func] = append(g.nodes, n), append(g.byFunc[f.Func], n)
 	g.byFrame[f] = n
-	wanted := func(e *ir.Edge) bool { return g.paying.Edge(e) && (e.Func == nil || e.Func.LinkedInto(binary)) }
+	wanted := func(e *ir.Edge) bool { return g.follows(e) && (e.Func == nil || e.Func.LinkedInto(binary)) }
 	for site := range f.Func.All() {
 		if !slices.ContainsFunc(site.Edges(), wanted) {
 			continue

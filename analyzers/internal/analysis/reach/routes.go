@@ -16,6 +16,7 @@ import (
 // its routes is kept.
 func dropIdleRoutes(values *value.Tracer, paying *ir.Leads) {
 	trial := newGraph(values, paying)
+	trial.follows = func(e *ir.Edge) bool { return paying.Edge(e) && e.Part == nil } // a route's next handler is tried by itself
 	var routes []*ir.Func
 	for _, fn := range values.Program.Funcs {
 		if fn.Route == nil || fn.Route.Handlers == nil || !paying.Func(fn) {

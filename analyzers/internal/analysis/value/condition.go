@@ -76,7 +76,7 @@ func (s *search) crossed(branch ir.Branch, value ir.Instr, g goal) (goal, bool) 
 		}
 		return g, true
 	}
-	origins := s.tracer.trace(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: Presence}})
+	origins := s.tracer.bounded(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: Presence}})
 	if i := slices.IndexFunc(origins, func(o Origin) bool { return o.Kind == Empty && o.Mode&Behind == 0 }); i >= 0 {
 		return g.after(Step{Kind: Omitted, Instr: branch.Test, Cause: origins[i].Trail}), true
 	}
@@ -128,7 +128,7 @@ func (s *search) mayBeNil(branch ir.Branch) bool {
 	if !empty || tested.Class != digest.Dynamic {
 		return true
 	}
-	origins := s.tracer.trace(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: Types}})
+	origins := s.tracer.bounded(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: Types | Near}})
 	return len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool { return o.Kind != Concrete || o.Frame.Detached() })
 }
 
@@ -143,12 +143,24 @@ func (s *search) mayHold(branch ir.Branch) bool {
 			return equal == test.Is("==")
 		}
 	}
-	if tested.Op != digest.Param && tested.Op != digest.Load || tested.Class > digest.Text {
+	if tested.Op != digest.Param && tested.Op != digest.Load || tested.Class > digest.Text || isState(tested) {
 		return true
 	}
-	origins := s.tracer.trace(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: ByName}})
+	origins := s.tracer.bounded(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: ByName | Near}})
 	return len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool {
 		return o.Kind != Literal && o.Kind != Empty || o.Frame.Detached() || holds(o) == branch.Holds
+	})
+}
+
+// isState reports whether v is read from a field that functions keep changing, unlike a
+// setting, which gets its value where its struct is made or from an option.
+func isState(v ir.Instr) bool {
+	if v.Op != digest.Load || v.Arg(0).Op != digest.Field {
+		return false
+	}
+	return slices.ContainsFunc(v.Func.Program.Stores(v.Arg(0).Symbol()), func(store ir.Instr) bool {
+		root, _ := store.Arg(0).Place()
+		return root.Op != digest.Alloc && !store.Func.Closure && store.Arg(1).Op != digest.Param
 	})
 }
 

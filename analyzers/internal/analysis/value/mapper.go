@@ -187,7 +187,7 @@ func isMade(column schema.Column) bool {
 func (t *Tracer) hookMakes(field digest.Symbol) bool {
 	return slices.ContainsFunc(t.Program.Stores(field), func(store ir.Instr) bool {
 		return catalog.IsCreateHook(store.Func.Symbol.Name()) &&
-			slices.ContainsFunc(t.Trace(t.Root(store.Func), store.Arg(1), nil, store, Deep), Origin.Unstable)
+			slices.ContainsFunc(t.Trace(t.Root(store.Func), store.Arg(1), nil, store, Deep|Near), Origin.Unstable)
 	})
 }
 

@@ -50,7 +50,7 @@ func (t *Tracer) reach(f *Frame, start shared) []Origin {
 	if start.kind >= lostValue && start.path == nil {
 		return nil
 	}
-	if f.root == blind {
+	if f.root == blind || start.mode&Near != 0 {
 		return []Origin{t.unseen(f, question{want: start.want}, Outside)}
 	}
 	if known, ok := t.reachable[start]; ok {

@@ -37,6 +37,8 @@ const (
 	// ByName says that the asker tells inputs apart only by what they are, such as
 	// an event's ID, and not by the line that reads them. Deep implies it.
 	ByName
+	// Near leaves out the search of the whole program. What it would find is one input.
+	Near
 
 	// Derived marks an origin that is only a part of what the value is made from.
 	Derived
@@ -101,6 +103,8 @@ type Tracer struct {
 	seed      maphash.Seed
 	clock     int  // counts the uses of answers
 	since     int  // the clock at the start of the innermost computation
+	asking    bool // a question is being answered
+	hopeless  map[effort]bool
 	echoing   bool // a recursive call is being compared with its caller
 
 	writes   map[*ir.Func]map[ir.Instr][]write
@@ -135,6 +139,7 @@ func NewTracer(p *ir.Program, tables *schema.Schema, solver *fixpoint.Solver) *T
 			fixpoint.Domain[*summary]{Same: (*summary).same, Widen: (*summary).incomplete}, (*summary).widened),
 		paths:      map[*ir.Func]map[*ir.Path]bool{},
 		reachable:  map[shared][]Origin{},
+		hopeless:   map[effort]bool{},
 		roots:      map[rootKey]*Frame{},
 		seed:       maphash.MakeSeed(),
 		writes:     map[*ir.Func]map[ir.Instr][]write{},
@@ -167,7 +172,33 @@ func (t *Tracer) Trace(f *Frame, v ir.Instr, path *ir.Path, at ir.Instr, mode Mo
 	if !v.Valid() {
 		return nil
 	}
-	return t.trace(f, query{value: v.Ref, at: at.Ref, want: want{path: path, mode: mode}})
+	return t.bounded(f, query{value: v.Ref, at: at.Ref, want: want{path: path, mode: mode}})
+}
+
+// MaxEffort is how many steps one question may take. Its answer is then Unknown, which
+// costs only the facts that rest on it. A question that comes up on the way, such as
+// whether a branch can be taken, has a tenth as many.
+const MaxEffort = 200_000
+
+// An effort is a question of one function.
+type effort struct {
+	fn *ir.Func
+	query
+}
+
+// bounded is trace within MaxEffort. What has failed once is not tried again in another context.
+func (t *Tracer) bounded(f *Frame, q query) (origins []Origin) {
+	steps, outer := MaxEffort, t.asking
+	if outer {
+		steps /= 10
+	}
+	t.asking = true
+	defer func() { t.asking = outer }()
+	if key := (effort{f.Func, q}); t.hopeless[key] || !t.Solver.Try(steps, func() { origins = t.trace(f, q) }) {
+		t.hopeless[key] = true
+		return []Origin{{Kind: Unknown, Location: Location{Instr: f.Func.Instr(q.value), Frame: f}, Part: q.path, Mode: q.mode}}
+	}
+	return origins
 }
 
 func (t *Tracer) trace(f *Frame, q query) []Origin {
