@@ -163,10 +163,10 @@ func (s *Simulator) rowAfter(write Reached) sqltext.Row {
 			continue
 		}
 		bound := s.values.Bound(q, w.Value)
-		origins := s.values.Origins(bound, value.ByName|value.Presence)
+		origins := s.values.Origins(bound, value.ByName|value.Presence|value.Near)
 		// A record that is saved whole keeps most of the values that it was read with.
 		unchanged := func(o value.Origin) bool {
-			return o.Column != nil && o.Column.Name == w.Column || o.Opaque() && bound.Part != nil && o.Part != nil &&
+			return o.Kind == value.Unknown || o.Column != nil && o.Column.Name == w.Column || o.Opaque() && bound.Part != nil && o.Part != nil &&
 				o.Part.Last() == bound.Part.Last()
 		}
 		switch {

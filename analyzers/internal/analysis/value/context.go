@@ -25,7 +25,9 @@ func (t *Tracer) needs(f *Frame, work func()) []*answer {
 func (f *Frame) usedSince(start int) []*answer {
 	var used []*answer
 	for a := f.latest; a != nil && a.used >= start; a = a.earlier {
-		used = append(used, a)
+		if !a.abandoned {
+			used = append(used, a)
+		}
 	}
 	slices.Reverse(used)
 	return used
@@ -73,7 +75,7 @@ func (t *Tracer) differing(f *Frame, others []*answer, recursive bool) *answer {
 	outer := t.echoing
 	defer func() { t.echoing = outer }()
 	for _, other := range others {
-		if recursive && other.echo {
+		if recursive && other.echo || other.abandoned {
 			continue
 		}
 		t.echoing = outer || recursive || other.echo
@@ -147,6 +149,10 @@ type likeness struct {
 
 // fingerprint returns a hash of a set of origins, and one of each.
 func (t *Tracer) fingerprint(origins []Origin) (all uint64, each []uint64) {
+	// A name that may be an input, or any of many other things, spells nothing.
+	if len(origins) > shortList && origins[0].Mode&(Deep|ByName) == ByName && slices.ContainsFunc(origins, Origin.Opaque) {
+		return 1, nil
+	}
 	for i := range origins {
 		o := &origins[i]
 		// Among many, which inputs they are decides nothing, and no message would list them.

@@ -107,6 +107,8 @@ type answer struct {
 	needs   []*answer // those of the parent frame that it rests on
 	used    int       // the Tracer's clock when it was last needed
 	echo    bool      // it was only asked in comparing a recursive call with its caller
+	// abandoned says that the question which needed it was given up, so nothing rests on it.
+	abandoned bool
 
 	frame          *Frame
 	earlier, later *answer // of the frame, in the order of use
@@ -133,11 +135,19 @@ func (t *Tracer) ask(f *Frame, q question) ([]Origin, *answer) {
 	}
 	return a.cell.Get(t.Solver, domain, func() []Origin {
 		var found []Origin
-		if f.Parent == nil {
-			found = t.unbound(f, q)
-		} else {
-			a.needs = t.needs(f.Parent, func() { found = t.passedBy(f.Parent, f.Edge, q) })
+		a.abandoned = false
+		ended := false
+		defer func() { a.abandoned = !ended }()
+		if !t.try(effort{f.Func, f.Edge, query{value: returned, result: q.param, want: q.want}}, func() {
+			if f.Parent == nil {
+				found = t.unbound(f, q)
+			} else {
+				a.needs = t.needs(f.Parent, func() { found = t.passedBy(f.Parent, f.Edge, q) })
+			}
+		}) {
+			found = []Origin{t.unseen(f, q, Unknown)}
 		}
+		ended = true
 		if i := slices.IndexFunc(a.needs, func(above *answer) bool { return sameList(above.origins, found) }); i >= 0 {
 			a.print, a.parts = a.needs[i].print, a.needs[i].parts
 		} else {

@@ -172,7 +172,7 @@ func (b *builder) newFields(table *schema.Table, isPlain bool) []cell {
 // isSet reports whether the code gives a field a value. If the database would make
 // one, a record that comes whole from outside, as from a request, is taken to bring none.
 func (t *Tracer) isSet(field Operand, isMade bool) bool {
-	return slices.ContainsFunc(t.Origins(field, ByName|Presence), func(o Origin) bool {
+	return slices.ContainsFunc(t.Origins(field, ByName|Presence|Near), func(o Origin) bool {
 		comesWhole := o.Kind == Outside && o.Part != nil && o.Part.Last() == field.Part.Last()
 		return o.IsSet() && (!comesWhole || !isMade)
 	})

@@ -37,7 +37,8 @@ const (
 	// ByName says that the asker tells inputs apart only by what they are, such as
 	// an event's ID, and not by the line that reads them. Deep implies it.
 	ByName
-	// Near leaves out the search of the whole program. What it would find is one input.
+	// Near asks only for what is close at hand. It leaves out the search of the whole
+	// program, whose findings count as one input, and is soon given up: see effort.go.
 	Near
 
 	// Derived marks an origin that is only a part of what the value is made from.
@@ -103,7 +104,6 @@ type Tracer struct {
 	seed      maphash.Seed
 	clock     int  // counts the uses of answers
 	since     int  // the clock at the start of the innermost computation
-	asking    bool // a question is being answered
 	hopeless  map[effort]bool
 	echoing   bool // a recursive call is being compared with its caller
 
@@ -173,32 +173,6 @@ func (t *Tracer) Trace(f *Frame, v ir.Instr, path *ir.Path, at ir.Instr, mode Mo
 		return nil
 	}
 	return t.bounded(f, query{value: v.Ref, at: at.Ref, want: want{path: path, mode: mode}})
-}
-
-// MaxEffort is how many steps one question may take. Its answer is then Unknown, which
-// costs only the facts that rest on it. A question that comes up on the way, such as
-// whether a branch can be taken, has a tenth as many.
-const MaxEffort = 200_000
-
-// An effort is a question of one function.
-type effort struct {
-	fn *ir.Func
-	query
-}
-
-// bounded is trace within MaxEffort. What has failed once is not tried again in another context.
-func (t *Tracer) bounded(f *Frame, q query) (origins []Origin) {
-	steps, outer := MaxEffort, t.asking
-	if outer {
-		steps /= 10
-	}
-	t.asking = true
-	defer func() { t.asking = outer }()
-	if key := (effort{f.Func, q}); t.hopeless[key] || !t.Solver.Try(steps, func() { origins = t.trace(f, q) }) {
-		t.hopeless[key] = true
-		return []Origin{{Kind: Unknown, Location: Location{Instr: f.Func.Instr(q.value), Frame: f}, Part: q.path, Mode: q.mode}}
-	}
-	return origins
 }
 
 func (t *Tracer) trace(f *Frame, q query) []Origin {
