@@ -39,7 +39,6 @@ func TestNearMisses(t *testing.T) {
 		"claims/setnxdeleted":       "is deleted when the work ends",
 		"claims/syncmap":            "holds within one process only",
 		"consumers/claimafter":      "comes after the call",
-		"consumers/memorymap":       "holds within one process only",
 		"locks/outlived":            "is released while the goroutine that pays is still running",
 		"locks/releasedbyhelper":    "is released or rolled back before the call",
 		"locks/rowlockended":        "ends with its transaction",

@@ -38,8 +38,10 @@ const (
 )
 
 // handler returns a consumer with the given body, and the function pay.
-func handler(body ...string) string {
-	return payFunc + `
+func handler(body ...string) string { return payFunc + webhookHandler(body...) }
+
+func webhookHandler(body ...string) string {
+	return `
 func Handle(db *sql.DB, payload []byte, signature, secret string) error {
 	event, err := webhook.ConstructEvent(payload, signature, secret)
 	if err != nil {

@@ -65,10 +65,9 @@ func gatesOf(in ir.Instr) []ir.Branch {
 // gatesAbove is gatesOf for a call and, as long as each has only one, its callers.
 func gatesAbove(call ir.Instr) []ir.Branch {
 	gates := gatesOf(call)
-	for range maxClimb {
-		if len(call.Func.Callers) != 1 {
-			break
-		}
+	seen := map[*ir.Func]bool{}
+	for len(call.Func.Callers) == 1 && !seen[call.Func] {
+		seen[call.Func] = true
 		call = call.Func.Callers[0].Site
 		gates = append(gates, gatesOf(call)...)
 	}

@@ -20,10 +20,12 @@ type view struct {
 	calls  []*ir.Edge // that lead to it, innermost first
 	cursor ir.Instr   // the variable that holds each row in turn, or none
 	row    ir.Alias
+	merged bool // it stands for callers beyond maxHelpers
 }
 
 // maxHelpers is how many helpers deep a view looks. What is handed down from
-// further up is taken for all the callers together.
+// further up is taken for all the callers together, and if that leaves a choice of
+// routers, the route's middleware is unknown.
 const maxHelpers = 4
 
 // viewsOf returns the views of a call that tell apart what its arguments args are.
@@ -37,6 +39,7 @@ func viewsOf(site ir.Instr, args []ir.Instr) []view {
 		})
 		calls := callsOf(outermost)
 		if len(w.calls) == maxHelpers || calls[0] == nil || len(handed) == 0 {
+			w.merged = calls[0] != nil && len(handed) > 0
 			found = append(found, w.rows(args)...)
 			return
 		}

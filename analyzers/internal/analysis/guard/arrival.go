@@ -19,13 +19,15 @@ type Arrival struct {
 // if what is known on entry rules e out.
 func (s *Simulator) Arrivals(f *value.Frame, entry *Entry, e *ir.Edge) []Arrival {
 	states := withoutSkipped(s.run(f, runKey{entry: entry, lead: true}).before[e.Site.Ref])
+	// With no room for its entry or its context, the call was run as any other might be.
+	merged := !s.admit(f.Func, entry) || f.Detached()
 	var arrivals []Arrival
 	for _, st := range states {
 		if findsNoRows(e.Runner, st.facts) {
 			continue
 		}
 		a := Arrival{History: st.history, Doubt: st.doubt}
-		if st.blurred && a.Doubt == nil && s.takesGuard(f, e.Site, st) {
+		if (st.blurred || merged) && a.Doubt == nil && s.takesGuard(f, e.Site, st, merged) {
 			a.Doubt = &Doubt{e.Site, "too many ways through " + f.Func.Name() + " meet to tell whether its guard holds"}
 		}
 		switch {
@@ -56,10 +58,12 @@ func (a Arrival) covers(other Arrival) bool {
 }
 
 // takesGuard reports whether a guard that st lacks is tried on every way to a call,
-// so that a loser which st has lost sight of could matter.
-func (s *Simulator) takesGuard(f *value.Frame, call ir.Instr, st state) bool {
+// so that a loser which st has lost sight of could matter. If calls were merged, some
+// way is enough, since the caller may have ruled out the others.
+func (s *Simulator) takesGuard(f *value.Frame, call ir.Instr, st state, merged bool) bool {
 	return f.Func.Any(func(earlier ir.Instr) bool {
-		return earlier.Op.IsCall() && earlier.Dominates(call) && gatedBy(call, earlier) &&
+		comesFirst := earlier.Op.IsCall() && (earlier.Dominates(call) || merged && earlier.Precedes(call))
+		return comesFirst && gatedBy(call, earlier) &&
 			slices.ContainsFunc(s.Actions(f, earlier), func(tried Reached) bool {
 				held := slices.ContainsFunc(st.history, func(e Event) bool { return e.Instr == tried.Instr })
 				return tried.Effect == Acquire && !tried.incidental() && !held

@@ -165,6 +165,9 @@ func (r *runner) record(st state, e Event) state {
 	if e.Unconfirmed && r.tells(r.frame.Func) {
 		e.Unconfirmed = false
 	}
+	if e.crowded && !e.Unconfirmed && st.doubt == nil {
+		st.doubt = &Doubt{e.Instr, "too many writes before this one may be claims to tell which holds"}
+	}
 	r.commits = r.commits || e.Kind == Committed
 	if (e.Kind == Won || e.Kind == Began) && !slices.Contains(r.taken, e.family()) {
 		r.taken = append(r.taken, e.family())

@@ -22,6 +22,10 @@ func (s *Simulator) document(f *value.Frame, a *Action, role catalog.Document) {
 		return
 	}
 	write, ok := s.values.DocumentWrite(f, a.Call)
+	if write.TooLarge {
+		a.Effect, a.Kind, a.doubt = Save, 0, &Doubt{a.Call.Site, "this write has too many parts to tell whether it is a claim"}
+		return
+	}
 	if a.unread = !ok; a.unread {
 		return
 	}

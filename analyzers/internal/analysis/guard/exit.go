@@ -25,8 +25,11 @@ func (r *runner) leave(ret ir.Instr, states []state) {
 		for i, result := range ret.Operands() {
 			if parts := st.facts.parts(result); len(parts) <= maxParts {
 				exit = exit.put(r.program, slot{root: firstResult - digest.Ref(i)}, parts...)
-			} else if result.Unboxed().Op.IsAddress() {
-				exit = exit.put(r.program, slot{root: firstResult - digest.Ref(i)}, binding{fact: fact{truth: nonzero}})
+			} else {
+				if result.Unboxed().Op.IsAddress() {
+					exit = exit.put(r.program, slot{root: firstResult - digest.Ref(i)}, binding{fact: fact{truth: nonzero}})
+				}
+				st.blurred = st.blurred || r.missedGuard(st)
 			}
 			failing = result.Class == digest.Error && st.facts.of(result).truth == nonzero
 		}
@@ -47,6 +50,14 @@ func (r *runner) leave(ret ir.Instr, states []state) {
 	}
 }
 
+// missedGuard reports whether st lacks a guard that its function takes on other ways.
+func (r *runner) missedGuard(st state) bool {
+	return slices.ContainsFunc(r.taken, func(family string) bool {
+		won := func(e Event) bool { return e.Kind == Won && e.family() == family }
+		return family != "" && !slices.ContainsFunc(st.history, won)
+	})
+}
+
 // undoesOwn reports whether a release or a rollback that met nothing on its way was
 // meant for what the function takes on other ways, as a deferred one is, and so is not
 // for anything that a caller holds.
@@ -54,8 +65,8 @@ func (r *runner) undoesOwn(e Event) bool {
 	return e.Kind != Won && e.Kind != Began && slices.Contains(r.taken, e.family())
 }
 
-// maxParts is how many parts of a result its caller is told of. One with more is no
-// guard's answer, but an object that a constructor has filled in.
+// maxParts is how many parts of a result its caller is told of. One with more is mostly
+// an object that a constructor has filled in. If it may tell that a guard was lost, the state is blurred.
 const maxParts = 8
 
 // reportsFailure takes "return nil, f()" for a failure when nothing else is known

@@ -22,6 +22,7 @@ type Event struct {
 	// violation no code has yet told from other errors.
 	Unconfirmed bool
 	settled     bool // its transaction is over
+	crowded     bool // a summary has left out earlier claims like it
 }
 
 // An EventKind says what happened.
@@ -178,6 +179,7 @@ func (h History) count(sort *Event) (n int) {
 }
 
 // maxAlike is how many events of one sort a function hands to its caller: the latest.
+// A claim among the others is lost, so the caller doubts its guards.
 const maxAlike = 4
 
 // summary returns what of h outlives the function that it happened in.
@@ -185,6 +187,7 @@ func (h History) summary() History {
 	var kept History
 	for i, e := range h {
 		if (e.Kind != Began || e.Open()) && h[i:].count(&e) <= maxAlike {
+			e.crowded = e.crowded || e.Kind == Won && e.Action.Kind == payment.Claim && h.count(&e) > maxAlike
 			kept = append(kept, e)
 		}
 	}

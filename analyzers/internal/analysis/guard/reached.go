@@ -18,7 +18,8 @@ type Reached struct {
 // Read reports whether the code looks at more of the action's outcome than its error.
 func (a Reached) Read() bool {
 	all := a.Instr.Results()
-	return len(all) == 1 || len(all) > 1 && len(all[0].Users()) > 0
+	used := func(v ir.Instr) bool { return v.Class != digest.Error && len(v.Users()) > 0 }
+	return len(all) == 1 || slices.ContainsFunc(all, used)
 }
 
 func (a Reached) alike(b Reached) bool {

@@ -67,9 +67,6 @@ func (s *Simulator) search(f *value.Frame, a *Action) *Action {
 	return a
 }
 
-// maxSendDepth is how many calls deep RawWrites looks. A helper that only sends a request is shallower.
-const maxSendDepth = 6
-
 // SendsRaw reports whether a call may lead to a write that is known by its verb and path.
 func (s *Simulator) SendsRaw(call ir.Instr) bool {
 	return slices.ContainsFunc(call.Edges(), s.leadsToRaw)
@@ -84,17 +81,25 @@ func (s *Simulator) leadsToRaw(e *ir.Edge) bool {
 
 // RawWrites returns those writes behind a call in f.
 func (s *Simulator) RawWrites(f *value.Frame, call ir.Instr) []catalog.Write {
-	return s.rawWrites(f, call, maxSendDepth)
+	return s.rawWrites(f, call, sendChain{}, map[sendChain]bool{})
 }
 
-func (s *Simulator) rawWrites(f *value.Frame, call ir.Instr, depth int) (found []catalog.Write) {
-	if depth == 0 || !s.SendsRaw(call) {
+// A sendChain is the last calls on a way to a raw write. Ways that end alike are taken for
+// one, since a helper that only sends a request is handed its path from no further up.
+type sendChain [6]*ir.Edge
+
+func (s *Simulator) rawWrites(f *value.Frame, call ir.Instr, by sendChain, seen map[sendChain]bool) (found []catalog.Write) {
+	if !s.SendsRaw(call) {
 		return nil
 	}
 	for _, e := range s.values.Targets(f, call, s.leadsToRaw).Edges {
-		if e.Func != nil {
+		next := sendChain(append(by[1:], e))
+		if seen[next] {
+			continue
+		}
+		if seen[next] = true; e.Func != nil {
 			for inner := range e.Func.All() {
-				found = append(found, s.rawWrites(f.Enter(e), inner, depth-1)...)
+				found = append(found, s.rawWrites(f.Enter(e), inner, next, seen)...)
 			}
 		} else if write, ok := s.values.Endpoint(f, e); ok {
 			found = append(found, write)

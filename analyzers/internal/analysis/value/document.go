@@ -18,6 +18,7 @@ import (
 // A DocumentWrite is a conditional write to a document store, as the SQL that would
 // do the same to a row.
 type DocumentWrite struct {
+	TooLarge bool // it has more than MaxDocumentParts, and nothing else is set
 	sqltext.Statement
 	Key []Part // what picks the document
 	// Collides says that its loser tries to insert the document again, and gets an error.
@@ -30,8 +31,8 @@ type Part struct {
 	Path *ir.Path
 }
 
-// MaxDocumentParts is how many parts of a write's operands are read. A larger
-// write is not understood, like one that is put together out of sight.
+// MaxDocumentParts is how many parts of a write's operands are read. Whether a
+// larger write is a claim is unknown.
 const MaxDocumentParts = 256
 
 // DocumentWrite returns what a call with the role Document does, if the code shows it.
@@ -58,8 +59,8 @@ func (t *Tracer) DocumentWrite(f *Frame, e *ir.Edge) (DocumentWrite, bool) {
 		}
 		query, ok = write.Query()
 	}
-	if !ok || len(r.parts) > MaxDocumentParts {
-		return DocumentWrite{}, false
+	if tooLarge := len(r.parts) > MaxDocumentParts; !ok || tooLarge {
+		return DocumentWrite{TooLarge: tooLarge}, false
 	}
 	write := DocumentWrite{Statement: t.classify([]clause{{text: query.SQL}}, nil), Collides: query.Collides}
 	for _, source := range query.Key {

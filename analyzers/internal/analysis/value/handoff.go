@@ -55,16 +55,16 @@ func (d *Descent) maker() (site ir.Instr) {
 }
 
 // MaxReceivers is how many calls of a receiving function are told apart. The
-// rest are taken together, which errs towards too many receivers.
+// rest are taken together, and what they answer is marked as Widened.
 const MaxReceivers = 64
 
-// receivers returns the frames in which the target of a handoff from f may receive.
-func (t *Tracer) receivers(f *Frame, e *ir.Edge) []*Frame {
+// receivers returns the frames in which the target of a handoff from f may receive, and
+// whether there were too many to tell apart.
+func (t *Tracer) receivers(f *Frame, e *ir.Edge) (found []*Frame, merged bool) {
 	sent, seen := t.channels(f, e.Site.Arg(0), e.Site)
 	if !seen {
-		return []*Frame{t.AnyCall(e.Func)}
+		return []*Frame{t.AnyCall(e.Func)}, false
 	}
-	var found []*Frame
 	todo := [][]*ir.Edge{nil}        // chains of calls, outermost first
 	for i := 0; i < len(todo); i++ { //nolint:intrange // the list grows
 		calls, outermost := todo[i], e.Func
@@ -82,25 +82,30 @@ func (t *Tracer) receivers(f *Frame, e *ir.Edge) []*Frame {
 		mixed := slices.ContainsFunc(received, func(c channel) bool { return !slices.Contains(sent, c) })
 		callers := slices.DeleteFunc(slices.Clone(outermost.Callers), func(e *ir.Edge) bool { return e.Kind == ir.Handoff })
 		if !mixed || len(callers) == 0 || len(todo)+len(callers) > MaxReceivers {
-			found = append(found, frame)
+			found, merged = append(found, frame), merged || mixed && len(callers) > 0
 			continue
 		}
 		for _, call := range callers {
 			todo = append(todo, append([]*ir.Edge{call}, calls...))
 		}
 	}
-	return found
+	return found, merged
 }
 
 // handedOver answers a question that a handoff's target has for whatever started
 // it. It reports false if that may be any of its callers.
 func (t *Tracer) handedOver(sender *Frame, e *ir.Edge, q question, found *originSet) bool {
-	frames := t.receivers(sender, e)
-	if len(frames) == 0 || frames[0].Parent == nil {
+	frames, merged := t.receivers(sender, e)
+	if len(frames) == 0 || frames[0].Parent == nil && !merged {
 		return false
 	}
 	for _, frame := range frames {
-		found.addAll(t.answer(frame, q), nil)
+		for _, o := range t.answer(frame, q) {
+			if merged {
+				o.Mode |= Widened
+			}
+			found.add(o)
+		}
 	}
 	return true
 }

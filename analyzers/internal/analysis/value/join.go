@@ -1,6 +1,7 @@
 package value
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -16,35 +17,31 @@ import (
 //
 //	strings.Join([]string{"order", id}, "/")
 //
-// It returns nil if the list does not end within MaxJoined elements, as one that is
-// appended to or comes from outside never does.
+// It returns nil for a list with no visible end, as one that is appended to or comes from outside.
 func (s *speller) joined(o Origin, call *ir.Edge) []Text {
 	list, separator := call.Arguments()[0], call.Arguments()[1]
-	var elements [][]Origin
-	for i := 0; ; i++ {
+	at := func(i int) []Origin {
 		pick := s.tracer.Program.Path(ir.Selector{Kind: ir.ByKey, Name: strconv.Itoa(i)}, nil)
-		element := withoutZeros(s.tracer.Trace(o.Context(), list, pick, o.Instr, ByName))
-		if len(element) == 0 {
-			break
-		}
-		if i == MaxJoined {
-			return nil
-		}
-		elements = append(elements, element)
+		return withoutZeros(s.tracer.Trace(o.Context(), list, pick, o.Instr, ByName))
+	}
+	if len(at(math.MaxInt32)) > 0 {
+		return nil
 	}
 	var texts []Text
-	for i, element := range elements {
-		if s.parts++; i == 0 {
+	for i := 0; ; i++ {
+		element := at(i)
+		switch s.parts++; {
+		case len(element) == 0:
+			return texts
+		case s.parts > MaxTextParts:
+			return []Text{unknownText(o)}
+		case i == 0:
 			texts = s.all(element)
-		} else {
+		default:
 			texts = concat(concat(texts, s.operand(o, separator), o), s.all(element), o)
 		}
 	}
-	return texts
 }
-
-// MaxJoined is how many elements of a list are spelled.
-const MaxJoined = 16
 
 // Written returns what its function writes to the receiver of the call o before
 // it, as to a buffer or a hash. It returns nil unless each write runs exactly once.

@@ -30,8 +30,10 @@ func (t *Tracer) Targets(f *Frame, site ir.Instr, want func(*ir.Edge) bool) Targ
 		if want != nil && !want(e) {
 			continue
 		}
-		if e.Kind == ir.Handoff && len(t.receivers(f, e)) == 0 {
-			continue
+		if e.Kind == ir.Handoff {
+			if frames, _ := t.receivers(f, e); len(frames) == 0 {
+				continue
+			}
 		}
 		onlyMethod := len(edges) == 1 && e.Kind == ir.Direct && e.On != "" && !callsEach(site)
 		if !e.Via.Valid() || e.Kind == ir.Handoff || onlyMethod || e.Via.Op == digest.Closure {

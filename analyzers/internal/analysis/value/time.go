@@ -32,10 +32,6 @@ func (a Time) times(factor float64) Time {
 
 func (a Time) constant() bool { return a.Clock == 0 && a.Other == 0 }
 
-// maxTimeTerms bounds the operations of one Time. A longer sum is not read, so a
-// lease that long is taken for a claim, as is any whose term the code does not show.
-const maxTimeTerms = 64
-
 // Time returns an operand as a sum, if the code shows it to be one.
 func (t *Tracer) Time(o Operand) (Time, bool) {
 	if !o.Valid() {
@@ -86,13 +82,10 @@ func mayCompareTimes(test ir.Instr, orHelper bool) bool {
 
 type timeReader struct {
 	tracer *Tracer
-	terms  int
+	open   []Origin // those whose operands are being read
 }
 
 func (r *timeReader) read(v Operand) (Time, bool) {
-	if r.terms++; r.terms > maxTimeTerms {
-		return Time{}, false
-	}
 	origins := withoutZeros(r.tracer.Origins(v, ByName))
 	if len(origins) == 1 {
 		if sum, ok := r.origin(origins[0]); ok {
@@ -146,6 +139,13 @@ func timeOperator(in ir.Instr) string {
 
 func (r *timeReader) origin(o Origin) (Time, bool) {
 	in := o.Instr
+	r.tracer.Solver.Spend(len(r.open))
+	madeFromItself := func(outer Origin) bool { return outer.Instr == in && o.Context().Within(outer.Context()) }
+	if slices.ContainsFunc(r.open, madeFromItself) {
+		return Time{}, false
+	}
+	r.open = append(r.open, o)
+	defer func() { r.open = r.open[:len(r.open)-1] }()
 	if in.Op == digest.Const {
 		n, err := strconv.ParseFloat(in.Text(), 64)
 		return Time{Offset: n}, err == nil

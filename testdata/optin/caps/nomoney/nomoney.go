@@ -16,7 +16,7 @@ func Open(email string, cents int64) (*stripe.PaymentIntent, error) {
 	if err != nil {
 		return nil, err
 	}
-	return api.PaymentIntents.New(&stripe.PaymentIntentParams{
+	return api.PaymentIntents.New(&stripe.PaymentIntentParams{ // want no payment
 		Amount:   stripe.Int64(cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer.ID),
