@@ -23,7 +23,7 @@ func Routes(e *echo.Echo) {
 		}
 		params := &stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(in.Customer)}
 		params.SetIdempotencyKey(in.Customer + "/" + c.Param("id") + "/" + c.Request().Header.Get("Idempotency-Key"))
-		_, err := charge.New(params)
+		_, err := charge.New(params) // want payment(request: stable key)
 		return err
 	})
 }

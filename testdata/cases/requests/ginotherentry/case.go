@@ -21,7 +21,7 @@ func Routes(r *gin.Engine) {
 		}
 		params := &stripe.ChargeParams{Amount: stripe.Int64(900), Customer: stripe.String(in.Customer)}
 		params.SetIdempotencyKey(in.Customer + "/" + c.Param("id") + "/" + c.Query("part"))
-		if _, err := charge.New(params); err != nil {
+		if _, err := charge.New(params); err != nil { // want payment(request: stable key)
 			c.AbortWithError(502, err)
 		}
 	})
