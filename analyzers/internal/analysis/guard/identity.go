@@ -92,9 +92,13 @@ func (s *Simulator) expectsConflict(e Event) bool {
 
 // keepsRecord reports whether an insert that never conflicts was not meant to: no code
 // expects it to lose, and no column of its indexes is named as an idempotency key is.
-func (s *Simulator) keepsRecord(e Event) bool {
-	if e.Action.Statement.Kind != sqltext.Insert || s.expectsConflict(e) {
+// Nor was one that is unique for a row which the same run has added.
+func (s *Simulator) keepsRecord(e Event, ofNewRow bool) bool {
+	if e.Action.Statement.Kind != sqltext.Insert {
 		return false
+	}
+	if s.expectsConflict(e) {
+		return ofNewRow
 	}
 	return !slices.ContainsFunc(e.Action.Indexes, func(index schema.Index) bool {
 		return slices.ContainsFunc(index.Columns, catalog.NamesKey)
@@ -126,6 +130,7 @@ func (s *Simulator) weighIdentity(e Event, w *Worth) {
 		return
 	}
 	var spoiled value.Origin
+	ofNewRow := false
 	identities, collides, nulls := s.identities(e), false, 0
 	for n, values := range identities {
 		var origins []value.Origin
@@ -138,6 +143,9 @@ func (s *Simulator) weighIdentity(e Event, w *Worth) {
 				origins = append(origins, found...)
 			}
 		}
+		ofNewRow = ofNewRow || slices.ContainsFunc(origins, func(o value.Origin) bool {
+			return o.Unstable() && (o.Ingredient == payment.FreshRow || o.Took(value.Persisted))
+		})
 		if isNull {
 			nulls++
 			continue
@@ -165,7 +173,7 @@ func (s *Simulator) weighIdentity(e Event, w *Worth) {
 	}
 	switch {
 	case collides || len(identities) == 0:
-	case s.keepsRecord(e):
+	case s.keepsRecord(e, ofNewRow):
 		w.Grade = Void
 	case nulls == len(identities):
 		w.Grade, w.Flaw = Void, "leaves a column of its unique index NULL, so it never conflicts"

@@ -22,12 +22,13 @@ func (s *Simulator) wrapped(f *value.Frame, seen Reached) bool {
 }
 
 // picksWork reports whether a lock is taken in a helper that hands back what a call is made for.
-func (s *Simulator) picksWork(seen Reached, call ir.Instr) bool {
+func (s *Simulator) picksWork(f *value.Frame, seen Reached, call ir.Instr) bool {
 	results := seen.Anchor().Results()
 	if seen.Kind&payment.Lock == 0 || len(results) == 0 || !call.Uses(seen.Anchor()) {
 		return false
 	}
-	return results[0].Class == digest.Slice || seen.readsTable() && s.values.IsRecord(results[0])
+	addsRows := slices.ContainsFunc(s.Actions(f, seen.Anchor()), func(other Reached) bool { return other.inserts() })
+	return results[0].Class == digest.Slice || seen.readsTable() && s.values.IsRecord(results[0]) && !addsRows
 }
 
 // isAlone reports whether the call that leads to an action does no other work on storage.

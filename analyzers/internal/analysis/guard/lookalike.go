@@ -62,7 +62,7 @@ func (s *Simulator) resembles(f *value.Frame, seen Reached, other, call ir.Instr
 	const either = payment.Claim | payment.Lock
 	decides := other.Dominates(call) && decidesOn(call, other)
 	switch {
-	case seen.Effect == Acquire && !seen.incidental() && (s.wrapped(f, seen) || s.picksWork(seen, call)):
+	case seen.Effect == Acquire && !seen.incidental() && (s.wrapped(f, seen) || s.picksWork(f, seen, call)):
 		return seen.Kind, s.flaw(f, seen, other, call)
 	case seen.Effect == Upsert && decides && s.wrapped(f, seen) && !s.ensuresRow(f, seen, call):
 		return payment.Claim, "is an upsert, which always succeeds"

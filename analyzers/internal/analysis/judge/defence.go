@@ -189,9 +189,11 @@ func (j *verdict) heldChecks() []held {
 func (j *verdict) addsTo(search flow.Check) bool {
 	field := j.request.PartOf
 	return field != "" && slices.ContainsFunc(j.request.trace(value.ByName, field), func(o value.Origin) bool {
-		whole, ok := ir.Role[catalog.Write](o.Instr.Library())
-		return ok && whole.Action == "create" && search.Store == guard.StripeStore(whole.Resource) &&
-			!o.Frame.Detached() && o.Frame.Depth >= search.Frame.Depth
+		creates := func(e *ir.Edge) bool {
+			whole, ok := ir.Role[catalog.Write](e)
+			return ok && whole.Action == "create" && search.Store == guard.StripeStore(whole.Resource)
+		}
+		return slices.ContainsFunc(o.Instr.Edges(), creates) && !o.Frame.Detached() && o.Frame.Depth >= search.Frame.Depth
 	})
 }
 

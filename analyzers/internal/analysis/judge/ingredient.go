@@ -19,6 +19,14 @@ func (j *verdict) ingredient(o value.Origin, key carrier) (payment.Ingredient, b
 	if kind == payment.Business || o.Doubtful() || j.request.Renewed || kind.Unstable() && j.madeOnce(o) {
 		return payment.Ingredient{}, false
 	}
+	// What some other caller may put in a key that is partly unknown is no reason to give.
+	if o.Frame.Detached() && j.out.Key.Doubt != nil {
+		return payment.Ingredient{}, false
+	}
+	// A write that moves no money belongs to its row: a repeat that adds another row needs another.
+	if !j.out.Call.Payment && (kind == payment.FreshRow || o.Took(value.Persisted)) {
+		return payment.Ingredient{}, false
+	}
 	at, _ := handedOn(o.Trail.Steps(), j.path.Call)
 	found := payment.Ingredient{Site: o.Instr.Site(), Kind: kind, Name: o.Name(), At: at.Position(), Route: j.ingredientRoute(o, kind)}
 	found.ID += " at " + at.Site().ID

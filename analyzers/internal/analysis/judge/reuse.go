@@ -23,7 +23,11 @@ func (j *verdict) weighReuse(c carrier) {
 		}
 		j.out.Key.Reuses = append(j.out.Key.Reuses, payment.Reuse{Site: cause.Site(), Kind: kind, Name: name, At: at.Position()})
 	}
-	if !slices.ContainsFunc(c.origins, func(o value.Origin) bool { return !isConstant(o) }) {
+	// A field that nothing is seen to set has no origin, but leaves a hole in the text.
+	hasHole := slices.ContainsFunc(slices.Concat(j.request.texts...), func(p value.Piece) bool {
+		return p.Hole != nil && p.Hole.Opaque()
+	})
+	if !hasHole && !slices.ContainsFunc(c.origins, func(o value.Origin) bool { return !isConstant(o) }) {
 		add(payment.ConstantKey, ir.Instr{}, "", j.onWitness().key.origins[0])
 		return
 	}

@@ -103,3 +103,38 @@ func Collect(db *sql.DB, id string) {
 		}
 	}
 }
+
+func TestNewRowKeysAWriteThatMovesNoMoney(t *testing.T) {
+	const program = `
+func Enrol(db *sql.DB, email string) {
+	var key string
+	BODY
+	params := &stripe.CustomerParams{Email: &email}
+	params.SetIdempotencyKey(key)
+	customer.New(params)
+}`
+	for body, want := range map[string]int{
+		`db.QueryRow("INSERT INTO users (email) VALUES ($1) RETURNING id", email).Scan(&key)`:    0,
+		`db.QueryRow("INSERT INTO users (id) VALUES ($1) RETURNING id", rand.Text()).Scan(&key)`: 0,
+		`key = rand.Text()`: 1,
+	} {
+		if got := flowtest.Only(t, strings.Replace(program, "BODY", body, 1)).Key.Ingredients; len(got) != want {
+			t.Errorf("%s: got the ingredients %v, want %d", body, got, want)
+		}
+	}
+}
+
+func TestFieldThatIsSetOutOfSightMakesNoConstantKey(t *testing.T) {
+	const program = `
+type Order struct{ ID string }
+
+func Collect() {
+	var o Order
+	params := &stripe.ChargeParams{}
+	params.SetIdempotencyKey(fmt.Sprintf("order-%s", o.ID))
+	charge.New(params)
+}`
+	if got := flowtest.Only(t, program).Key.Reuses; len(got) > 0 {
+		t.Errorf("got the reuses %v, want none", got)
+	}
+}
