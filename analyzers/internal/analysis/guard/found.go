@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
@@ -14,6 +15,10 @@ import (
 //	if n > 100 { return errTooMany }
 //	if !user.Active { return errClosed }
 func admitsFound(gate ir.Branch) bool {
+	if test := gate.Test; test.Op == digest.Load && test.Arg(0).Op == digest.Field {
+		// A record that is not there has no flag set, but it may come by another way.
+		return gate.Holds && len(test.Func.Blocks[gate.To].Preds) == 1
+	}
 	holds, known := ifFound(gate.Test, true)
 	return known && holds == gate.Holds
 }
@@ -27,12 +32,13 @@ func ifFound(test ir.Instr, orHelper bool) (holds, known bool) {
 		return !holds, known
 	case test.Is("==", "!=", "<", "<=", ">", ">="):
 		return comparedWithOne(test)
-	case test.Op == digest.Load && test.Arg(0).Op == digest.Field:
-		return true, true // a record that is not there has no flag set
 	}
 	call, index := test, 0
 	if test.Op == digest.Result {
 		call, index = test.Arg(0), int(test.Index)
+	}
+	if call.Op.IsCall() && ir.Is[catalog.Read](call.Library()) {
+		return true, true
 	}
 	if !orHelper || !call.Op.IsCall() || len(call.Edges()) != 1 || call.Edges()[0].Func == nil {
 		return false, false
@@ -44,7 +50,7 @@ func ifFound(test ir.Instr, orHelper bool) (holds, known bool) {
 		}
 	}
 	answers = slices.DeleteFunc(answers, func(answer ir.Instr) bool { return answer.Op == digest.Const })
-	if len(answers) != 1 || answers[0].Op == digest.Load {
+	if len(answers) != 1 {
 		return false, false
 	}
 	return ifFound(answers[0], false)

@@ -92,13 +92,14 @@ func (s *Simulator) expectsConflict(e Event) bool {
 
 // keepsRecord reports whether an insert that never conflicts was not meant to: no code
 // expects it to lose, and no column of its indexes is named as an idempotency key is.
-// Nor was one that is unique for a row which the same run has added.
-func (s *Simulator) keepsRecord(e Event, ofNewRow bool) bool {
+// forOthers says that any conflict is expected of other callers: this one leaves an index
+// NULL, or gives it the ID of a new row.
+func (s *Simulator) keepsRecord(e Event, forOthers bool) bool {
 	if e.Action.Statement.Kind != sqltext.Insert {
 		return false
 	}
 	if s.expectsConflict(e) {
-		return ofNewRow
+		return forOthers
 	}
 	return !slices.ContainsFunc(e.Action.Indexes, func(index schema.Index) bool {
 		return slices.ContainsFunc(index.Columns, catalog.NamesKey)
@@ -173,7 +174,7 @@ func (s *Simulator) weighIdentity(e Event, w *Worth) {
 	}
 	switch {
 	case collides || len(identities) == 0:
-	case s.keepsRecord(e, ofNewRow):
+	case s.keepsRecord(e, ofNewRow || nulls > 0 && spoiled.Instr.Valid()):
 		w.Grade = Void
 	case nulls == len(identities):
 		w.Grade, w.Flaw = Void, "leaves a column of its unique index NULL, so it never conflicts"

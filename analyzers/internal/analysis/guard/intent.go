@@ -6,6 +6,7 @@ import (
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
@@ -98,7 +99,8 @@ func decidesResult(call ir.Instr) bool {
 // isHeeded reports whether the code looks at more of a guard's outcome than its error,
 // past the helpers that only pass its results on.
 func isHeeded(seen Reached) bool {
-	counts := seen.Statement.Kind == sqltext.UpdateOnce || seen.Statement.Kind == sqltext.InsertOnce
+	role, _ := ir.Role[catalog.Acquire](seen.Call)
+	counts := role.Plain || seen.Statement.Kind == sqltext.UpdateOnce || seen.Statement.Kind == sqltext.InsertOnce
 	for _, call := range callsTo(seen.Location) {
 		results := call.Results()
 		if len(results) == 0 {
@@ -108,7 +110,7 @@ func isHeeded(seen Reached) bool {
 			return true
 		}
 		users := slices.DeleteFunc(slices.Clone(results[0].Users()), func(user ir.Instr) bool {
-			return counts && len(seen.into) == 0 && user.Op == digest.Field && user.Class == digest.Error // as gorm's Error
+			return counts && len(seen.into) == 0 && readsOnlyError(user)
 		})
 		if len(users) == 0 {
 			return false
@@ -118,6 +120,15 @@ func isHeeded(seen Reached) bool {
 		}
 	}
 	return true
+}
+
+// readsOnlyError reports whether a use of a result is one such as result.Error or result.Err().
+func readsOnlyError(use ir.Instr) bool {
+	if use.Class == digest.Error {
+		return use.Op == digest.Field || use.Op.IsCall() && len(use.Arguments()) == 0
+	}
+	isOther := func(user ir.Instr) bool { return !readsOnlyError(user) }
+	return use.Op == digest.Field && !slices.ContainsFunc(use.Users(), isOther) // an embedded struct
 }
 
 // ensuresRow reports whether an insert only sees to it that a row is there, which the

@@ -79,6 +79,10 @@ func (s *Simulator) parks(a *Action, asked []sqltext.Test) bool {
 		isChoice := (test.Operator == "=" || test.Operator == "in") && len(test.Values) > 0
 		return isChoice && test.Values[0].Kind == sqltext.Literal && row[test.Column].Kind == sqltext.Bound
 	}
+	staysDue := func(test sqltext.Test) bool { return slices.ContainsFunc(a.choices[test.Column], test.Accepts) }
+	if slices.ContainsFunc(asked, staysDue) {
+		return false
+	}
 	return row.Fails(asked) || slices.ContainsFunc(asked, picksByState) ||
 		slices.ContainsFunc(s.sweepsOf(a.Store), func(sw sweep) bool {
 			return slices.ContainsFunc(sw.query.Tests, picksByState)

@@ -13,6 +13,9 @@ import (
 // entry: their keys, or their collections, have the same constant parts. So a read of
 // "session:"+id is no check of what is written to "paid:"+id.
 func (s *Simulator) samePlace(a, b Reached) bool {
+	if a.Call.Unseen && b.Call.Unseen {
+		return !catalog.NameOtherThings(a.Call.Symbol.Name(), b.Call.Symbol.Name())
+	}
 	own, other := s.places(a), s.places(b)
 	return own == nil || other == nil ||
 		slices.ContainsFunc(own, func(place string) bool { return slices.Contains(other, place) })

@@ -22,7 +22,7 @@ func (s *Simulator) Finds(c Check, write Reached, steps []Step) bool {
 	if c.Store == "" || c.Store != write.Store || write.Statement.Kind == sqltext.Delete {
 		return false
 	}
-	if (c.Frame != write.Frame || c.Anchor() != write.Anchor()) && mayBeSkipped(write.Location) {
+	if (c.Frame != write.Frame || c.Anchor() != write.Anchor()) && s.mayBeSkipped(write) {
 		return false
 	}
 	if !c.readsTable() {
@@ -56,7 +56,7 @@ func (s *Simulator) Finds(c Check, write Reached, steps []Step) bool {
 	return !s.undoneOnFailure(&held, steps[len(steps)-1])
 }
 
-// mayBeSkipped reports whether a helper on the way to l may leave it out, and tell no one:
+// mayBeSkipped reports whether a helper on the way to a write may leave it out, and tell no one:
 //
 //	if credit >= due {
 //		return markPaid(id)
@@ -64,19 +64,31 @@ func (s *Simulator) Finds(c Check, write Reached, steps []Step) bool {
 //	return nil
 //
 // As with a guard, a test of whether there is a store at all does not count.
-func mayBeSkipped(l value.Location) bool {
-	calls := callsTo(l)
-	for i, call := range calls[:len(calls)-1] {
-		if flag := flagResult(calls[i+1]); flag.Valid() && len(flag.Users()) > 0 {
+func (s *Simulator) mayBeSkipped(write Reached) bool {
+	for f, call := range write.Calls() {
+		if f == write.Frame {
+			break
+		}
+		if flag := flagResult(f.Edge.Site); flag.Valid() && len(flag.Users()) > 0 {
 			continue
 		}
 		for gate := range call.Gates() {
 			tested, _, _ := gate.Emptiness()
 			isWiring := tested.Valid() && (tested.Class == digest.Pointer || tested.Class == digest.Dynamic)
 			sortsError := gate.Test.Takes(digest.Error)
-			if !isWiring && !sortsError && !mayFail(call.Func, gate.Other) {
+			if !isWiring && !sortsError && !mayFail(call.Func, gate.Other) && !s.writesTo(f, gate.Other, write.Store) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// writesTo reports whether a block writes to a store.
+func (s *Simulator) writesTo(f *value.Frame, block ir.Block, store string) bool {
+	for in := range f.Func.In(block) {
+		if slices.ContainsFunc(s.Actions(f, in), func(seen Reached) bool { return seen.writes() && seen.Store == store }) {
+			return true
 		}
 	}
 	return false

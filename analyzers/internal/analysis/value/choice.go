@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
@@ -53,8 +54,7 @@ func isPickedByCount(v ir.Instr) bool {
 			continue
 		}
 		for branch := range fn.Controls(ir.Block(from)) {
-			counts := branch.Test.Is("<", "<=", ">", ">=") &&
-				!branch.Test.DependsOn(func(in ir.Instr) bool { return in.Class == digest.Error })
+			counts := branch.Test.Is("<", "<=", ">", ">=") && !branch.Test.DependsThrough(isFailure, isNoScan)
 			if !counts && !slices.Contains(above, branch) {
 				return false
 			}
@@ -62,3 +62,8 @@ func isPickedByCount(v ir.Instr) bool {
 	}
 	return true
 }
+
+// A scan returns an error, but what it fills is no part of one.
+func isNoScan(in ir.Instr) bool { return !ir.Is[catalog.Read](in.Library()) }
+
+func isFailure(in ir.Instr) bool { return in.Class == digest.Error && isNoScan(in) }

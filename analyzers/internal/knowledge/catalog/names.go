@@ -97,6 +97,31 @@ func (c *Catalog) NamedOn(owner, method string) (role Role, ok bool) {
 	return nil, false
 }
 
+// NameOtherThings reports whether the names of a read and a write each say what record
+// they are about, and do not agree, as with GetUser and SaveAuditLog.
+func NameOtherThings(read, write string) bool {
+	got := object(read, "Get", "Find", "Load", "Lookup")
+	put := object(write, "Save", "Insert", "Create", "Store", "Put", "Upsert")
+	return got != "" && put != "" && !strings.Contains(got, put) && !strings.Contains(put, got)
+}
+
+// object returns the singular of what follows one of the verbs in a name, up to any "By" or "For".
+func object(method string, verbs ...string) string {
+	for _, verb := range verbs {
+		if name := capitalized(method); startsWithWord(name, verb) {
+			name = name[len(verb):]
+			for i := range name {
+				if startsWithWord(name[i:], "By", "For", "With") {
+					name = name[:i]
+					break
+				}
+			}
+			return strings.TrimSuffix(name, "s")
+		}
+	}
+	return ""
+}
+
 // NamesKey reports whether a column's name says that it is there to keep out duplicates.
 // It decides only what a message mentions.
 func NamesKey(column string) bool {
