@@ -80,8 +80,8 @@ func flagResult(call ir.Instr) ir.Instr {
 // returns. If it yields a flag, only that counts: a cache returns what it holds either way.
 func decidesResult(call ir.Instr) bool {
 	answer := call
-	if flag := flagResult(call); flag.Valid() {
-		answer = flag
+	if call.Op.IsCall() {
+		answer = cmp.Or(flagResult(call), call)
 	}
 	for ret := range call.Func.Each(digest.Return) {
 		for _, v := range ret.Operands() {
@@ -223,14 +223,26 @@ func (s *Simulator) skipsKnown(entry, call ir.Instr) bool {
 }
 
 // excludesInProcess reports whether an in-process device answers whether a call may run.
-func excludesInProcess(seen Reached, call ir.Instr) bool {
+func (s *Simulator) excludesInProcess(seen Reached, call ir.Instr) bool {
 	if seen.Below == nil {
 		flag := flagResult(seen.Instr)
 		return decidesOn(call, cmp.Or(flag, seen.Instr))
 	}
 	const mostHelpers = 2
-	return len(callsTo(seen.Location)) <= 1+mostHelpers && answersUp(seen.Location) &&
-		decidesOn(call, flagResult(seen.Anchor()))
+	flag := flagResult(seen.Anchor())
+	if len(callsTo(seen.Location)) > 1+mostHelpers || !flag.Valid() || !decidesOn(call, flag) {
+		return false
+	}
+	return answersUp(seen.Location) || seen.Instr.Class == digest.Void && s.answersFromMap(seen.Instr.Func)
+}
+
+// answersFromMap reports whether a function says if a lasting map has an entry. One that
+// compares amounts is taken for a rate limiter.
+func (s *Simulator) answersFromMap(fn *ir.Func) bool {
+	isEntry := func(in ir.Instr) bool {
+		return in.Op == digest.Element && in.Arg(0).Class == digest.Map && s.remembers(in.Holder()) && decidesResult(in)
+	}
+	return fn.Any(isEntry) && !fn.Any(func(in ir.Instr) bool { return in.Is("<", "<=", ">", ">=") })
 }
 
 // writtenAfter reports whether the function goes on from a call to a write that would

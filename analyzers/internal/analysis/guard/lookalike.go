@@ -86,7 +86,7 @@ func (s *Simulator) guardsInProcess(seen Reached, call ir.Instr) bool {
 	case seen.Below == nil && at.Class == digest.Void:
 		return s.encloses(at, call)
 	}
-	return excludesInProcess(seen, call)
+	return s.excludesInProcess(seen, call)
 }
 
 func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) string {

@@ -20,12 +20,12 @@ func Handle(ctx context.Context, rdb *redis.Client, d amqp.Delivery) error {
 	if err := rdb.SAdd(ctx, "members", k).Err(); err != nil {
 		return err
 	}
-	return payOnce(d.UserId, k)
+	return payOnce(d.UserId, k) // want warning consumerclaim
 }
 
 func payOnce(customer, key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }

@@ -18,7 +18,7 @@ func Run(db *sql.DB) {
 		if err := db.QueryRow(`SELECT id, tries FROM wharf_jobs WHERE status = 'due'`).Scan(&id, &n); err != nil {
 			continue
 		}
-		if err := payOnce(id, fmt.Sprint(id, n)); err != nil {
+		if err := payOnce(id, fmt.Sprint(id, n)); err != nil { // want error stablekey; error tickerlock
 			s := "due"
 			if n > 4 {
 				s = "dead"

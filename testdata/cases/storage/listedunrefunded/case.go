@@ -33,6 +33,6 @@ func Handle(d amqp.Delivery) error {
 func payOnce(customer, key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key, prior check)
 	return err
 }

@@ -28,6 +28,6 @@ func Handle(db *sql.DB) http.HandlerFunc {
 func payOnce(customer, key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(request: stable key)
 	return err
 }

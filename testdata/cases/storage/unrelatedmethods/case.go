@@ -31,12 +31,12 @@ func Handle(ctx context.Context, r Repo, d amqp.Delivery) error {
 	if err := r.SaveAuditLog(ctx, k); err != nil {
 		return err
 	}
-	return payOnce(d.UserId, k)
+	return payOnce(d.UserId, k) // want warning consumerclaim
 }
 
 func payOnce(customer, key string) error {
 	params := &stripe.ChargeParams{Amount: stripe.Int64(900), Customer: &customer}
 	params.SetIdempotencyKey(key)
-	_, err := charge.New(params)
+	_, err := charge.New(params) // want payment(consumer: stable key)
 	return err
 }
