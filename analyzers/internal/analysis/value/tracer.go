@@ -102,8 +102,8 @@ type Tracer struct {
 	reachable map[shared][]Origin
 	roots     map[rootKey]*Frame
 	seed      maphash.Seed
-	clock     int  // counts the uses of answers
-	since     int  // the clock at the start of the innermost computation
+	clock     int // counts the uses of answers
+	since     int // the clock at the start of the innermost computation
 	hopeless  map[effort]bool
 	echoing   bool // a recursive call is being compared with its caller
 
