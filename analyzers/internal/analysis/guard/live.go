@@ -42,7 +42,7 @@ func (s *Simulator) liveness(v ir.Instr) *liveness {
 				continue
 			}
 			use(user.Block(), user.Ref)
-			if outer, _, ok := user.Within(nil); ok && outer == alias || user.Op == digest.List {
+			if outer, _, ok := user.Within(nil); ok && outer == alias || user.Op == digest.List || user.Is("!") {
 				visit(user)
 			}
 		}

@@ -70,7 +70,7 @@ func TestWhoReachesTheCall(t *testing.T) {
 		"func() { if first(db, id) { pay() } }()":                                       "claim",
 		"if _, err := claim(db, id); err == nil { pay() }":                              "none",
 		"if !first(db, id) { pay() }":                                                   "none",
-		"if flag || first(db, id) { pay() }":                                            "claim; none",
+		"if flag || first(db, id) { pay() }":                                            "none",
 		"pay(); first(db, id)":                                                          "none",
 		"defer pay(); if !first(db, id) { return }":                                     "none",
 		"if first(db, rand.Text()) { pay() }":                                           "none",
@@ -89,7 +89,7 @@ func TestLocksAndTransactions(t *testing.T) {
 		"lock(conn); pay()":                                                 "none",
 		"if tx := begin(db); first(tx, id) && tx.Commit() == nil { pay() }": "claim",
 		"if tx := begin(db); first(tx, id) { tx.Rollback(); pay() }":        "none",
-		"if tx := begin(db); first(tx, id) { pay(); tx.Commit() }":          "lock",
+		"if tx := begin(db); first(tx, id) { pay(); tx.Commit() }":          "none",
 		"if tx := begin(db); first(db, id) { pay(); tx.Commit() }":          "claim",
 	} {
 		if got := flowtest.Each(t, around(body), flowtest.Defences); got != want {

@@ -27,9 +27,9 @@ func locked(db *sql.Conn) (ok bool) {
 	return ok
 }
 
-func unpaid(id string) bool {
+func paid(id string) (bool, error) {
 	found := paymentintent.List(&stripe.PaymentIntentListParams{Customer: &id})
-	return !found.Next() && found.Err() == nil
+	return found.Next(), found.Err()
 }
 
 func recent(event stripe.Event) bool { return time.Since(time.Unix(event.Created, 0)) < 20*time.Hour }
@@ -43,6 +43,7 @@ func pay(customer, card, key string) error {
 
 func Handle(db *sql.DB, conn *sql.Conn, event stripe.Event, cards []string) {
 	id := event.GetObjectValue("id")
+	log.Print(id)
 ` + body + "\n}"
 }
 
@@ -59,16 +60,17 @@ func holds(f *payment.Flow) string {
 }
 
 func TestWhatEachDefenceHoldsAgainst(t *testing.T) {
+	const unpaid = "if found, err := paid(id); err == nil && !found"
 	const stableKey, randomKey = `{ pay(id, "", id) }`, `{ pay(id, "", rand.Text()) }`
 	for body, want := range map[string]string{
-		randomKey:                                   "",
-		stableKey:                                   "race repeat",
-		"if claimed(db, id)" + randomKey:            "race repeat replay",
-		"if unpaid(id)" + randomKey:                 "repeat replay",
-		"if locked(conn)" + randomKey:               "race",
-		"if locked(conn) && unpaid(id)" + randomKey: "race repeat replay",
-		"if recent(event)" + stableKey:              "race repeat replay",
-		"if recent(event)" + randomKey:              "",
+		randomKey:                               "",
+		stableKey:                               "race repeat",
+		"if claimed(db, id)" + randomKey:        "race repeat replay",
+		unpaid + randomKey:                      "repeat replay",
+		"if locked(conn)" + randomKey:           "race",
+		unpaid + " && locked(conn)" + randomKey: "race repeat replay",
+		"if recent(event)" + stableKey:          "race repeat replay",
+		"if recent(event)" + randomKey:          "",
 		// A claim before a retry does not stop the attempts.
 		`if claimed(db, id) { for pay(id, "", rand.Text()) != nil {} }`: "race replay",
 	} {
@@ -120,7 +122,10 @@ func TestWhatARetrySends(t *testing.T) {
 // A flow lists only so many of the calls on its other ways, and counts them all.
 func TestMaxForks(t *testing.T) {
 	for calls, want := range map[int]int{65: 64, 66: 64, 10: 9} {
-		f := flowtest.Only(t, handling(strings.Repeat(`pay(id, "", id); `, calls)))
+		f := flowtest.Only(t, `
+			func Handle(stripe.Event) { each() }
+			func one() { charge.New(nil) }
+			func each() {`+strings.Repeat("one(); ", calls)+"}")
 		if len(f.Forks) != want || f.Ways != calls {
 			t.Errorf("%d calls: got %d forks of %d ways, want %d", calls, len(f.Forks), f.Ways, want)
 		}
@@ -130,7 +135,7 @@ func TestMaxForks(t *testing.T) {
 // Below three functions a formula keeps its sources, but not its constants.
 func TestMaxNesting(t *testing.T) {
 	formula := func(depth int, core string) string {
-		key := strings.Repeat("hex.EncodeToString([]byte(", depth) + core + strings.Repeat("))", depth)
+		key := strings.Repeat("strings.TrimPrefix(", depth) + core + strings.Repeat(`, "x")`, depth)
 		return flowtest.Only(t, handling(`pay(id, "", `+key+")")).Key.Formula
 	}
 	for depth, seen := range map[int]bool{3: true, 4: false} {

@@ -121,7 +121,7 @@ func (x *Finder) verifies(f *value.Frame, call ir.Instr) (source ir.Instr, noun 
 			todo = append(todo, e.Func)
 		}
 	}
-	for i := 0; i < len(todo); i++ { //nolint:intrange // the list grows
+	for i := 0; i < len(todo); i++ {
 		for in := range todo[i].Each(digest.Call) {
 			if role, _ := ir.Role[catalog.Delivery](in.Library()); role.Parses {
 				return in, role.Noun, true
