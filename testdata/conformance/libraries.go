@@ -13,6 +13,7 @@ import (
 	_ "cloud.google.com/go/pubsub/v2"
 	_ "cloud.google.com/go/spanner"
 	_ "connectrpc.com/connect"
+	_ "entgo.io/ent/dialect/sql"
 	_ "entgo.io/ent/dialect/sql/sqlgraph"
 	_ "github.com/99designs/gqlgen/graphql"
 	_ "github.com/99designs/gqlgen/graphql/handler"

@@ -171,8 +171,12 @@ func TestStripeWrites(t *testing.T) {
 			continue
 		}
 		named := slices.Concat(w.Caveat.Fields, w.OneUse.Fields,
-			[]string{w.IfTrue, w.IfSet, w.OrTrue, w.IfFalse, w.Unless.Field, w.Unless.With})
-		for _, field := range append(named, strings.TrimPrefix(w.KeyList+".*."+w.KeyField, ".")) {
+			[]string{w.PartOf, w.IfTrue, w.IfSet, w.OrTrue, w.IfFalse, w.Unless.Field, w.Unless.With})
+		keyField := w.KeyField
+		if w.KeyList != "" {
+			keyField = w.KeyList + ".*." + keyField
+		}
+		for _, field := range append(named, keyField) {
 			if key := w.Resource + " " + w.Action + ": field " + field; field != "" {
 				fields[key] = fields[key] || fieldAt(params, field) != types.Typ[types.Invalid]
 			}
