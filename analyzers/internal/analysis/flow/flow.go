@@ -44,6 +44,9 @@ type Path struct {
 	entry  *guard.Entry
 	verb   string // that it is taken to have, until a route says
 
+	// The receive that a handoff brought it to, and the one whose worker it has started with no scope.
+	handed, awaits ir.Instr
+
 	junction *junction // of its latest state
 }
 
@@ -143,6 +146,8 @@ type Walker struct {
 	todo  []*Path
 	paths []*Path
 
+	unscoped map[ir.Instr]bool // the receives that have a sender in no scope
+
 	junctions int // how many there are
 }
 
@@ -168,7 +173,7 @@ func (w *Walker) Paths(writes []*ir.Edge) []*Path {
 	for {
 		w.walk()
 		if !w.graph.Refine() && !w.rootUnreached(writes) {
-			return w.paths
+			return w.withoutIdleStarts(w.paths)
 		}
 	}
 }
@@ -189,7 +194,7 @@ func (w *Walker) rootUnreached(writes []*ir.Edge) (added bool) {
 
 // walk goes breadth first, so that each witness is a shortest one.
 func (w *Walker) walk() {
-	w.seen, w.paths = map[signature]*visit{}, nil
+	w.seen, w.unscoped, w.paths = map[signature]*visit{}, map[ir.Instr]bool{}, nil
 	for _, root := range w.graph.Roots {
 		if root.Live {
 			w.todo = []*Path{{Trigger: rootTrigger(root), Frame: root.Frame, Node: root}}

@@ -29,9 +29,17 @@ func TestScopesAlongAPath(t *testing.T) {
 			later()
 		}`},
 		{"follow a goroutine", "request: request", `func Serve(http.ResponseWriter, *http.Request) { go collect("a") }`},
-		{"cross a channel, but for a transaction", "consumer: consumer; function: none", `var queue = make(chan string)
+		{"cross a channel, but for a transaction", "consumer: consumer", `var queue = make(chan string)
 			func Handle(db *sql.DB, e stripe.Event) { inTx(db, func() { queue <- e.ID }) }
 			func Work() { for c := range queue { collect(c) } }`},
+		{"leave a worker its own flow for a sender in none", "consumer: consumer; function: none", `var queue = make(chan string)
+			func Handle(e stripe.Event) { queue <- e.ID }
+			func Add(c string) { queue <- c }
+			func Work() { for c := range queue { collect(c) } }`},
+		{"are those of the sender of a message", "consumer: consumer, retry", `var queue = make(chan stripe.Event)
+			func Handle(e stripe.Event) { queue <- e }
+			func Work() { for e := range queue { route(e) } }
+			func route(e stripe.Event) { again(func() error { return collect(e.ID) }) }`},
 		{"leave out a timer that drains memory", "schedule: none", `var due []string
 			func Add(c string) { due = append(due, c) }
 			func Tick() { for range time.Tick(time.Hour) { taken := due; due = nil; for _, c := range taken { collect(c) } } }`},

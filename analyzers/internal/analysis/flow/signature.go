@@ -21,6 +21,7 @@ type signature struct {
 	write   *ir.Edge
 	entry   *guard.Entry
 	at      *digest.Instr // of its trigger
+	awaits  *digest.Instr
 	address string
 	verb    string
 	grades  string
@@ -39,7 +40,10 @@ type line struct{ opener, call *digest.Instr }
 // isNew reports whether a state must be followed on. If so, it leaves p only the
 // precautions that every state with its signature has.
 func (w *Walker) isNew(p *Path) bool {
-	key := signature{p.Node, p.Write, p.entry, p.Trigger.At.Instr, p.Trigger.Address, cmp.Or(p.verb, p.Trigger.Verb), p.grades()}
+	key := signature{
+		p.Node, p.Write, p.entry, p.Trigger.At.Instr, p.awaits.Instr,
+		p.Trigger.Address, cmp.Or(p.verb, p.Trigger.Verb), p.grades(),
+	}
 	v, known := w.seen[key]
 	if !known {
 		v = &visit{lines: map[line]*junction{}, precautions: p.precautions()}

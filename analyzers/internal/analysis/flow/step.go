@@ -101,6 +101,9 @@ func (p Path) around(arc *reach.Arc, at *site) Path {
 	if at.Unserved {
 		p = p.restarted()
 	}
+	if at.Awaits.Valid() && len(p.Scopes) == 0 {
+		p.awaits = at.Awaits
+	}
 	for _, s := range at.Scopes {
 		p = p.within(s)
 	}
@@ -141,8 +144,10 @@ func (w *Walker) take(p Path, arc *reach.Arc, through scope.Passage, arrival gua
 		p = p.only()
 	case e.Kind == ir.Handoff:
 		if p = p.handedOff(e.Via); len(p.Scopes) == 0 {
+			w.unscoped[e.Via] = true
 			return
 		}
+		p.handed = e.Via
 	}
 	p.Trigger = p.Trigger.called(p)
 	if through.Locked {

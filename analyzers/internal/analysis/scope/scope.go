@@ -110,7 +110,9 @@ type Surroundings struct {
 	Drain  Drain
 	// Unserved says that the call has nothing to do with what a channel handed the function.
 	Unserved bool
-	Notes    []finding.Step // why each loop is or is not a scope
+	// Awaits is a receive, not handed to in this frame, of work that the user's own code sends for the call.
+	Awaits ir.Instr
+	Notes  []finding.Step // why each loop is or is not a scope
 }
 
 // Around returns what surrounds a call in f that leads to Stripe.
@@ -122,6 +124,8 @@ func (x *Finder) Around(f *value.Frame, call ir.Instr) Surroundings {
 	consumer, consumes := x.received(f, call)
 	if consumes {
 		around.Scopes = append(around.Scopes, consumer)
+	} else if !f.Receive().Valid() {
+		around.Awaits = awaited(call)
 	}
 	if again, ok := x.recursion(f, call); ok {
 		around.Scopes = append(around.Scopes, again)
@@ -147,6 +151,17 @@ func (x *Finder) Around(f *value.Frame, call ir.Instr) Surroundings {
 		around.Drain = drainOf(call, around.Batch)
 	}
 	return around
+}
+
+// awaited returns the receive whose value a call works on, if visible code sends that.
+func awaited(call ir.Instr) ir.Instr {
+	for receive := range call.Func.Each(digest.Receive) {
+		sent := !receive.Has(digest.Signal) && len(call.Func.Program.Senders(receive)) > 0
+		if sent && call.After(receive) && call.Uses(receive) {
+			return receive
+		}
+	}
+	return ir.Instr{}
 }
 
 // servesHandoff reports whether a call works on what a receive yields, or is in
