@@ -19,6 +19,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/scope"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 )
 
 // A Path is the witness of one state at a Stripe write.
@@ -141,6 +142,7 @@ type Walker struct {
 	sites     map[siteKey]*site
 	arcs      map[arcKey]*passage
 	lookups   map[lookup]bool
+	moving    *ir.Leads // to the writes that may move money
 
 	seen  map[signature]*visit
 	todo  []*Path
@@ -170,6 +172,10 @@ func NewWalker(p *ir.Program, graph *reach.Graph, guards *guard.Simulator, scope
 // Paths returns the paths to the writes, in a fixed order. A write that no way
 // leads to, as in dead code, gets a path from its own function.
 func (w *Walker) Paths(writes []*ir.Edge) []*Path {
+	w.moving = ir.LeadingTo(slices.DeleteFunc(slices.Clone(writes), func(e *ir.Edge) bool {
+		write, known := ir.Role[catalog.Write](e)
+		return known && !write.Moves
+	}))
 	for {
 		w.walk()
 		if !w.graph.Refine() && !w.rootUnreached(writes) {

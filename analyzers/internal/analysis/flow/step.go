@@ -167,7 +167,8 @@ func (w *Walker) take(p Path, arc *reach.Arc, through scope.Passage, arrival gua
 // taking adds the precautions of one function.
 func (w *Walker) taking(p Path, more guard.Precautions) Path {
 	check := func(read guard.Check, write guard.Reached) {
-		if write.Frame = p.Frame; read.Store != write.Store {
+		// Where no money moves, no verdict rests on a check.
+		if write.Frame = p.Frame; read.Store != write.Store || !w.moving.Edge(p.last.Arc.Edge) {
 			return
 		}
 		if w.finds(&p, read, write) {

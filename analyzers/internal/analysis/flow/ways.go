@@ -1,12 +1,14 @@
 package flow
 
 import (
-	"fmt"
+	"cmp"
+	"encoding/binary"
 	"hash/fnv"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/reach"
+	"github.com/chargeonce/chargeonce/analyzers/internal/finding"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
@@ -48,21 +50,26 @@ func (p *Path) Ways() Ways {
 	c := census{arcs: p.arcs(), ways: map[*reach.Node]int{}}
 	ways := Ways{Count: max(c.count(p.start()), 1)}
 	slices.SortStableFunc(c.calls, func(a, b *reach.Arc) int { return a.From.Frame.Depth - b.From.Frame.Depth })
-	marks := map[string]bool{fmt.Sprint(p.Trigger.At.Position()): true}
+	marks := []uint64{mark(p.Trigger.At.Position())}
 	for _, arc := range c.calls {
 		e := arc.Edge
 		if ways.Calls = append(ways.Calls, e.Site); relays(e) {
-			marks[string(e.Site.Func.Symbol+" "+Unwrapped(e.Func).Symbol)] = true
+			marks = append(marks, mark(finding.Position{File: string(e.Site.Func.Symbol + " " + Unwrapped(e.Func).Symbol)}))
 		} else if !e.Site.Func.Synthetic {
-			marks[fmt.Sprint(e.Site.Position())] = true
+			marks = append(marks, mark(e.Site.Position()))
 		}
 	}
-	for mark := range marks {
-		hash := fnv.New64a()
-		hash.Write([]byte(mark))
-		ways.Print += hash.Sum64() // in any order
+	slices.Sort(marks)
+	for _, m := range slices.Compact(marks) {
+		ways.Print += m
 	}
 	return ways
+}
+
+func mark(at finding.Position) uint64 {
+	hash := fnv.New64a()
+	hash.Write(binary.AppendUvarint([]byte(at.File), uint64(at.Line)<<16|uint64(at.Column)))
+	return hash.Sum64()
 }
 
 // Unwrapped returns the method that fn is a value of, or else fn. Each place that
@@ -89,25 +96,26 @@ func (p *Path) start() *reach.Node {
 	return p.Trigger.Node
 }
 
-// arcs returns those that lead to p's state from its trigger.
-func (p *Path) arcs() map[*reach.Arc]bool {
-	arcs := map[*reach.Arc]bool{}
+// arcs returns those that lead to p's state from its trigger, in the order of their nodes and of the code.
+func (p *Path) arcs() []*reach.Arc {
+	var arcs []*reach.Arc
 	seen := map[*junction]bool{p.junction: true}
 	for todo := []*junction{p.junction}; len(todo) > 0; todo = todo[1:] {
 		for _, l := range todo[0].links {
-			arcs[l.arc] = true
+			arcs = append(arcs, l.arc)
 			if l.from != nil && l.from.trigger == p.junction.trigger && !seen[l.from] {
 				seen[l.from] = true
 				todo = append(todo, l.from)
 			}
 		}
 	}
-	return arcs
+	slices.SortFunc(arcs, func(a, b *reach.Arc) int { return cmp.Or(a.From.Number-b.From.Number, a.Number-b.Number) })
+	return slices.Compact(arcs)
 }
 
 // A census counts the chains through some arcs.
 type census struct {
-	arcs  map[*reach.Arc]bool
+	arcs  []*reach.Arc
 	ways  map[*reach.Node]int
 	calls []*reach.Arc // those that it has counted
 }
@@ -122,9 +130,10 @@ func (c *census) count(n *reach.Node) int {
 	c.ways[n] = 0 // for a call that comes back
 	ways := 0
 	relayed := map[*ir.Func]int{}
-	for _, arc := range n.Arcs {
-		if !c.arcs[arc] {
-			continue
+	first, _ := slices.BinarySearchFunc(c.arcs, n, func(arc *reach.Arc, n *reach.Node) int { return arc.From.Number - n.Number })
+	for _, arc := range c.arcs[first:] {
+		if arc.From != n {
+			break
 		}
 		c.calls = append(c.calls, arc)
 		more := c.count(arc.To)

@@ -53,7 +53,7 @@ func (r *runner) matters(e *ir.Edge, st state) bool {
 		return false
 	case r.mode.payments && r.paying.Edge(e), !r.mode.payments && r.acting.Edge(e):
 		return true
-	case r.mode.held != nil && r.releasing(r.mode.held.family).Edge(e):
+	case r.awaitsRelease(st) && r.releasing(r.mode.held.family).Edge(e):
 		return true
 	case e.Kind != ir.Direct || e.Site.Class == digest.Void && !e.Site.Has(digest.Deferred):
 		return false
@@ -69,6 +69,11 @@ func (r *runner) matters(e *ir.Edge, st state) bool {
 		!slices.ContainsFunc(e.Arguments(), func(arg ir.Instr) bool { return catalog.IsContext(arg.Type()) })
 	recovers := st.panicking && e.Func.Closure
 	return makesError || recovers || slices.ContainsFunc(e.Site.Operands(), informed) || r.steeringPassed(st.facts, e) != nil
+}
+
+// awaitsRelease reports whether a guard's release would tell anything: only one after the write does.
+func (r *runner) awaitsRelease(st state) bool {
+	return r.mode.held != nil && (r.mode.paid || st.outcome != NotCalled) && len(st.history) == 0
 }
 
 // clobbered forgets a call's earlier results, and what the call can write to.
@@ -104,9 +109,10 @@ func (r *runner) succeeding(call ir.Instr, st state) []state {
 func (r *runner) descend(e *ir.Edge, st, after state) []state {
 	var states []state
 	m := r.mode
-	if m.held != nil && !r.releasing(m.held.family).Edge(e) {
+	if m.held != nil && (!r.releasing(m.held.family).Edge(e) || !r.awaitsRelease(st) && !r.Pays(e)) {
 		m.held = nil // one run serves for every guard that it cannot release
 	}
+	m.paid = m.held != nil && r.awaitsRelease(st)
 	for _, exit := range r.run(r.frame.Enter(e), runKey{mode: m, entry: r.entry(st.facts, e)}).exits {
 		next := after
 		for _, event := range exit.history.above(e) {

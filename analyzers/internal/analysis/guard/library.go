@@ -48,7 +48,7 @@ func (r *runner) library(e *ir.Edge, targets []*ir.Edge, st, after state) []stat
 	if r.mode.rerun != nil {
 		return []state{r.mode.rerun.after(e, st.facts, plain)}
 	}
-	if r.mode.payments && r.mode.held == nil || !r.acting.Edge(e) {
+	if r.mode.payments && !r.awaitsRelease(st) || !r.acting.Edge(e) {
 		return r.succeeding(e.Site, plain)
 	}
 	var states []state
@@ -112,7 +112,7 @@ func (r *runner) act(a *Action, st state) []state {
 	if r.mode.payments {
 		undoes := a.Effect == Release || a.Effect == Save || a.updates() || a.Statement.Kind == sqltext.Upsert ||
 			a.Statement.Kind == sqltext.Delete
-		if !undoes || len(st.history) > 0 || !a.releases(r.mode.held) {
+		if !undoes || !a.releases(r.mode.held) {
 			return nil
 		}
 		event.Kind, event.Action = Released, r.mode.held // it does not matter what releases it

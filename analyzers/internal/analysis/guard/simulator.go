@@ -143,6 +143,7 @@ const (
 type mode struct {
 	payments bool
 	held     *Action
+	paid     bool   // a caller has made the write already, so a release of held counts from the start
 	rerun    *rerun // if set, states fork at nothing: see rerun.go
 }
 

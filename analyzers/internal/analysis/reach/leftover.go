@@ -24,7 +24,7 @@ func (g *Graph) believeRegistries() (added bool) {
 			}
 			for _, n := range g.byFunc[e.Site.Func] {
 				if fn.LinkedInto(n.binary) {
-					arc := &Arc{From: n, Edge: e, Evidence: payment.Assumed}
+					arc := &Arc{From: n, Edge: e, Evidence: payment.Assumed, Number: len(n.Arcs)}
 					n.Arcs, g.todo, added = append(n.Arcs, arc), append(g.todo, arc), true
 				}
 			}

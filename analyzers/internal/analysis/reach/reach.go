@@ -42,9 +42,10 @@ type Graph struct {
 
 // A Node is a function in one context.
 type Node struct {
-	Frame *value.Frame // the first call that had this context
-	Arcs  []*Arc       // in the order of the code
-	Live  bool         // some way from it leads to a write
+	Frame  *value.Frame // the first call that had this context
+	Arcs   []*Arc       // in the order of the code
+	Number int          // among the graph's nodes
+	Live   bool         // some way from it leads to a write
 
 	binary string // the main package that it runs in, or ""
 	group  *group
@@ -59,6 +60,7 @@ type Arc struct {
 	From, To *Node // To is nil for a write
 	Edge     *ir.Edge
 	Evidence payment.Evidence // that the call can go there
+	Number   int              // among From's arcs
 
 	checked int // how many of the questions to To it is known to agree on
 }
@@ -149,7 +151,7 @@ func (g *Graph) Attempt(fn *ir.Func, task func()) bool {
 
 // add makes a node, with an arc for each call that its context allows.
 func (g *Graph) add(f *value.Frame, binary string) *Node {
-	n := &Node{Frame: f, binary: binary}
+	n := &Node{Frame: f, Number: len(g.nodes), binary: binary}
 	g.nodes, g.byFunc[f.Func] = append(g.nodes, n), append(g.byFunc[f.Func], n)
 	g.byFrame[f] = n
 	wanted := func(e *ir.Edge) bool { return g.follows(e) && (e.Func == nil || e.Func.LinkedInto(binary)) }
@@ -163,7 +165,7 @@ func (g *Graph) add(f *value.Frame, binary string) *Node {
 			}
 			targets := g.values.Targets(f, site, wanted)
 			for _, e := range targets.Edges {
-				arc := &Arc{From: n, Edge: e, Evidence: targets.Evidence}
+				arc := &Arc{From: n, Edge: e, Evidence: targets.Evidence, Number: len(n.Arcs)}
 				if e.Guessed {
 					arc.Evidence = max(arc.Evidence, payment.Assumed)
 				}

@@ -77,15 +77,7 @@ type cursor struct {
 // recall walks back from a task's point to the definition of its root, and
 // deals with each write on the way.
 func (s *search) recall(t task) {
-	var writes []write
-	for _, w := range s.tracer.writesTo(t.root) {
-		if _, ok := ir.Overlaps(w.path, t.path); ok {
-			w.path = s.resolve(w.path, t.mode)
-		}
-		if overlap, ok := ir.Overlaps(w.path, t.path); ok && w.matters(overlap, t.mode) && !s.spares(w, overlap, t.mode) {
-			writes = append(writes, w)
-		}
-	}
+	writes := s.writesFor(t)
 	if len(writes) == 0 {
 		s.define(t.root, t.goal)
 		return
@@ -130,6 +122,32 @@ func (s *search) recall(t task) {
 			}
 		}
 	}
+}
+
+// writesFor returns the writes that may change what a task is about, in the order of the code.
+func (s *search) writesFor(t task) []write {
+	all, key := s.tracer.writesTo(t.root), taskKey{root: t.root.Ref, want: t.want}
+	writes, known := s.writes[key]
+	if known {
+		return writes
+	}
+	s.tracer.Solver.Spend(len(all) / shortList)
+	for _, w := range all {
+		if _, ok := ir.Overlaps(w.path, t.path); !ok {
+			continue
+		}
+		w.path = s.resolve(w.path, t.mode)
+		if overlap, ok := ir.Overlaps(w.path, t.path); ok && w.matters(overlap, t.mode) && !s.spares(w, overlap, t.mode) {
+			writes = append(writes, w)
+		}
+	}
+	if len(all) > shortList {
+		if s.writes == nil {
+			s.writes = map[taskKey][]write{}
+		}
+		s.writes[key] = writes
+	}
+	return writes
 }
 
 func (s *search) starts(t task) []cursor {

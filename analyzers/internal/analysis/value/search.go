@@ -32,7 +32,8 @@ type search struct {
 	asked   *ir.Path // that of the query
 	out     *summary
 	todo    []task
-	seen    map[taskKey]bool // only once todo is long
+	seen    map[taskKey]bool    // only once todo is long
+	writes  map[taskKey][]write // of the values that have many
 }
 
 func (t *Tracer) newSearch(f *Frame, mode Mode) *search {
