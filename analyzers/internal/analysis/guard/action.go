@@ -103,21 +103,6 @@ func mayAct(e *ir.Edge) bool {
 
 func isBroken(e *ir.Edge) bool { return e.Unseen && e.Site.Func.Program.Broken(e.Symbol) }
 
-// releasing returns the functions that may give up a guard of a family.
-func (s *Simulator) releasing(family string) *ir.Leads {
-	if s.families[family] == nil {
-		var calls []*ir.Edge
-		for _, e := range s.program.External(mayAct) {
-			statement, constant := s.values.ConstantStatement(e)
-			if ir.Is[catalog.Release](e) || ir.Is[catalog.Document](e) || ir.Is[catalog.Statement](e) && (!constant || familyOf(statement) == family) {
-				calls = append(calls, e)
-			}
-		}
-		s.families[family] = ir.LeadingTo(calls)
-	}
-	return s.families[family]
-}
-
 // actions returns what the library call e may do in f.
 func (s *Simulator) actions(f *value.Frame, e *ir.Edge) []*Action {
 	return s.acts.Get(s.values, f, e, func(f *value.Frame) []*Action {

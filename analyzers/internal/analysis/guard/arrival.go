@@ -89,6 +89,9 @@ type Extent struct {
 
 // Continuations returns what may follow a call, for each outcome of the Stripe write behind it.
 func (s *Simulator) Continuations(f *value.Frame, call ir.Instr, extent Extent) []Continuation {
+	if extent.Held != nil && s.releasing(extent.Held) == nil {
+		extent.Held = nil
+	}
 	if len(extent.Stop) > 1 {
 		return s.continuations(f, call, extent)
 	}

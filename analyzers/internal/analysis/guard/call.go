@@ -53,7 +53,7 @@ func (r *runner) matters(e *ir.Edge, st state) bool {
 		return false
 	case r.mode.payments && r.paying.Edge(e), !r.mode.payments && r.acting.Edge(e):
 		return true
-	case r.awaitsRelease(st) && r.releasing(r.mode.held.family).Edge(e):
+	case r.awaitsRelease(st) && r.releasing(r.mode.held).Edge(e):
 		return true
 	case e.Kind != ir.Direct || e.Site.Class == digest.Void && !e.Site.Has(digest.Deferred):
 		return false
@@ -109,7 +109,7 @@ func (r *runner) succeeding(call ir.Instr, st state) []state {
 func (r *runner) descend(e *ir.Edge, st, after state) []state {
 	var states []state
 	m := r.mode
-	if m.held != nil && (!r.releasing(m.held.family).Edge(e) || !r.awaitsRelease(st) && !r.Pays(e)) {
+	if m.held != nil && (!r.releasing(m.held).Edge(e) || !r.awaitsRelease(st) && !r.Pays(e)) {
 		m.held = nil // one run serves for every guard that it cannot release
 	}
 	m.paid = m.held != nil && r.awaitsRelease(st)

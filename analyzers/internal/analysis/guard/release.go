@@ -39,8 +39,8 @@ func (s *Simulator) WorthAbove(e Event, caller *value.Frame, call ir.Instr) Wort
 
 // mayReleaseAfter reports whether a call's own function goes on to anything that may release a guard.
 func (s *Simulator) mayReleaseAfter(call ir.Instr, held *Action) bool {
-	releasing := s.releasing(held.family)
-	return call.Func.Any(func(in ir.Instr) bool {
+	releasing := s.releasing(held)
+	return releasing != nil && call.Func.Any(func(in ir.Instr) bool {
 		return in != call && releasing.Site(in) && (call.Precedes(in) || in.Has(digest.Deferred))
 	})
 }

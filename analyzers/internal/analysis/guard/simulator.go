@@ -30,14 +30,14 @@ type Simulator struct {
 	values  *value.Tracer
 	program *ir.Program
 
-	writes   []*ir.Edge
-	searches []*ir.Edge           // the plain requests that may read from Stripe
-	raw      *ir.Leads            // to a write that is known by its path
-	paying   *ir.Leads            // to the writes
-	acting   *ir.Leads            // to a guard or a transaction
-	touching *ir.Leads            // to any use of storage
-	talking  *ir.Leads            // to any call of Stripe; nil until it is needed
-	families map[string]*ir.Leads // to what may release a guard of the family
+	writes    []*ir.Edge
+	searches  []*ir.Edge // the plain requests that may read from Stripe
+	raw       *ir.Leads  // to a write that is known by its path
+	paying    *ir.Leads  // to the writes
+	acting    *ir.Leads  // to a guard or a transaction
+	touching  *ir.Leads  // to any use of storage
+	talking   *ir.Leads  // to any call of Stripe; nil until it is needed
+	releasers *releasers // nil until it is needed
 
 	steering map[digest.Symbol]bool // see steer.go
 
@@ -65,7 +65,6 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 		values:      values,
 		program:     p,
 		paying:      ir.LeadingTo(writes),
-		families:    map[string]*ir.Leads{},
 		tested:      map[*ir.Func][]slot{},
 		runs:        value.NewTable[runKey](fixpoint.Domain[*run]{Same: (*run).same, Widen: (*run).incomplete}, (*run).merged),
 		reached:     listTable[digest.Ref, Reached](slices.Clone),

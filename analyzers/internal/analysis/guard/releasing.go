@@ -1,0 +1,94 @@
+package guard
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/schema"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
+)
+
+// Running all that follows a payment once for each guard is costly, and most guards
+// are released by nothing. So the calls that might release one are picked first, each
+// for all its contexts together, which errs towards too many.
+
+// releasers indexes the calls that may give up a guard.
+type releasers struct {
+	anything []*ir.Edge            // those whose statement the code does not show
+	byFamily map[string][]*ir.Edge // the others
+	byGuard  map[*Action]*ir.Leads
+	byCalls  map[string]*ir.Leads
+}
+
+// releasing returns what leads to the calls that may give up a guard, or nil if there are none.
+func (s *Simulator) releasing(held *Action) *ir.Leads {
+	if s.releasers == nil {
+		s.releasers = s.findReleasers()
+	}
+	all := s.releasers
+	leads, known := all.byGuard[held]
+	if known {
+		return leads
+	}
+	calls := slices.DeleteFunc(slices.Clone(all.byFamily[held.family]), func(e *ir.Edge) bool { return s.spares(e, held) })
+	if len(calls)+len(all.anything) > 0 {
+		var key string
+		for _, e := range calls {
+			key += fmt.Sprintf("%p", e)
+		}
+		if all.byCalls[key] == nil {
+			all.byCalls[key] = ir.LeadingTo(append(calls, all.anything...))
+		}
+		leads = all.byCalls[key]
+	}
+	all.byGuard[held] = leads
+	return leads
+}
+
+func (s *Simulator) findReleasers() *releasers {
+	all := &releasers{nil, map[string][]*ir.Edge{}, map[*Action]*ir.Leads{}, map[string]*ir.Leads{}}
+	for _, e := range s.program.External(mayAct) {
+		role, releases := ir.Role[catalog.Release](e)
+		switch {
+		case ir.Is[catalog.Document](e):
+			all.anything = append(all.anything, e)
+		case ir.Is[catalog.Statement](e) && s.mayUndo(e):
+			queries, complete := s.values.Queries(s.values.Root(e.Site.Func), e)
+			reads := slices.ContainsFunc(queries, func(q *value.Query) bool { return q.Kind == sqltext.Select })
+			if !reads && (!complete || slices.ContainsFunc(queries, hidesTarget)) {
+				all.anything = append(all.anything, e)
+				continue
+			}
+			for _, q := range queries {
+				if family := familyOf(q.Statement); q.Kind != sqltext.Select && q.Kind != sqltext.Insert {
+					all.byFamily[family] = append(all.byFamily[family], e)
+				}
+			}
+		case releases:
+			all.byFamily[role.Family] = append(all.byFamily[role.Family], e)
+		}
+	}
+	return all
+}
+
+// hidesTarget reports whether a query's callers decide what it changes.
+func hidesTarget(q *value.Query) bool {
+	return !q.Spelled() && (q.Table == "" || q.Table == sqltext.Gap)
+}
+
+// spares reports whether a statement leaves a guard as it is, whoever calls it.
+func (s *Simulator) spares(e *ir.Edge, held *Action) bool {
+	if held.undoneBy != nil || !ir.Is[catalog.Statement](e) || slices.ContainsFunc(held.Indexes, isPartial) {
+		return false
+	}
+	f := s.values.AnyCall(e.Site.Func)
+	return !slices.ContainsFunc(s.actions(f, e), func(a *Action) bool {
+		return a.releases(held) || !s.Query(value.Location{Instr: e.Site, Frame: f}, a).Spelled()
+	})
+}
+
+// isPartial picks the indexes that a bound value can take a row out of.
+func isPartial(index schema.Index) bool { return len(index.Where) > 0 }
