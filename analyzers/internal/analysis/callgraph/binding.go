@@ -76,16 +76,16 @@ func (in *injector) bindValue(b binding, v ir.Alias) {
 //
 //	fx.Annotated{Name: "live", Target: NewGateway}
 func (in *injector) bindStruct(b binding, annotated ir.Alias) {
-	var tags string
+	var tags strings.Builder
 	var target ir.Instr
 	for _, field := range annotated.Value.Users() {
 		if role, ok := ir.RoleOf[catalog.Annotation](in.w.Program, field.Symbol()); ok {
-			tags += tag(role.Tag, view{}.inside(annotated).text(fieldOf(annotated.Value, field.Symbol())))
+			tags.WriteString(tag(role.Tag, view{}.inside(annotated).text(fieldOf(annotated.Value, field.Symbol()))))
 		} else if field.Op == digest.Field {
 			target = fieldOf(annotated.Value, field.Symbol())
 		}
 	}
-	b.resultTags = []string{tags}
+	b.resultTags = []string{tags.String()}
 	in.bindValue(b, beside(annotated, target)[0])
 }
 

@@ -21,13 +21,14 @@ func handlerShape() ir.Shape  { return ir.Shape{Class: digest.Dynamic, Type: cat
 // handler. Each layer has a function of its own, which the layer before it is given
 // as its next. The first takes what an HTTP handler does, so that a router can serve it.
 func (t *routeTable) chain(at ir.Instr, route ir.Route, layers []layer) *ir.Func {
-	key := fmt.Sprintf("%p %v", at.Instr, route)
+	spelled := fmt.Appendf(nil, "%p %v", at.Instr, route)
 	for i, l := range layers {
 		if !l.Value.DependsOn(isWiredParam) {
 			layers[i].Call = nil // it is the same in every call, so they can share one chain
 		}
-		key += fmt.Sprintf(" %p %p %s", l.Value.Instr, layers[i].Call, l.method.Name)
+		spelled = fmt.Appendf(spelled, " %p %p %s", l.Value.Instr, layers[i].Call, l.method.Name)
 	}
+	key := string(spelled)
 	if t.chains[key] != nil {
 		return t.chains[key]
 	}

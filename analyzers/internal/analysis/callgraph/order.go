@@ -16,7 +16,7 @@ const maxClimb = 64
 // does so. The nearest come first.
 func climb(in ir.Instr) []ir.Instr {
 	calls := []ir.Instr{in}
-	for i := 0; i < len(calls); i++ { //nolint:intrange // the list grows
+	for i := 0; i < len(calls); i++ { // the list grows
 		for _, e := range calls[i].Func.Callers {
 			if _, known := callIn(calls, e.Site.Func); !known && len(calls) < maxClimb {
 				calls = append(calls, e.Site)

@@ -50,7 +50,7 @@ func (r *runner) merge(states *[]state, st state) (state, bool) {
 		return st, false
 	}
 	// A helper that is seen to answer either way about a failure leaves its caller nothing to guess.
-	for i := 0; i < len(*states) && !st.afterFailure(); i++ { //nolint:intrange // it starts over
+	for i := 0; i < len(*states) && !st.afterFailure(); i++ { // it starts over
 		if old := (*states)[i]; old.samePhase(st) && old.asCertain(st) && st.asCertain(old) {
 			if either, ok := st.facts.either(old.facts); ok && old.variantOf(st) {
 				st.facts, i = either, -1

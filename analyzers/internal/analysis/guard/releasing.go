@@ -35,10 +35,11 @@ func (s *Simulator) releasing(held *Action) *ir.Leads {
 	}
 	calls := slices.DeleteFunc(slices.Clone(all.byFamily[held.family]), func(e *ir.Edge) bool { return s.spares(e, held) })
 	if len(calls)+len(all.anything) > 0 {
-		var key string
+		var spelled []byte
 		for _, e := range calls {
-			key += fmt.Sprintf("%p", e)
+			spelled = fmt.Appendf(spelled, "%p", e)
 		}
+		key := string(spelled)
 		if all.byCalls[key] == nil {
 			all.byCalls[key] = ir.LeadingTo(append(calls, all.anything...))
 		}

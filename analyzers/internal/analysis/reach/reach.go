@@ -252,8 +252,8 @@ func (g *Graph) Refine() (changed bool) {
 func (g *Graph) recheck() (moved bool) {
 	for again := true; again; {
 		again = false
-		for i := len(g.nodes) - 1; i >= 0; i-- { // callees first, as questions pass on to callers
-			for _, arc := range g.nodes[i].Arcs {
+		for _, n := range slices.Backward(g.nodes) { // callees first, as questions pass on to callers
+			for _, arc := range n.Arcs {
 				asked, agrees := g.agrees(arc)
 				if again = again || asked; !agrees {
 					g.place(arc)

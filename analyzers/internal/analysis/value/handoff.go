@@ -66,7 +66,7 @@ func (t *Tracer) receivers(f *Frame, e *ir.Edge) (found []*Frame, merged bool) {
 		return []*Frame{t.AnyCall(e.Func)}, false
 	}
 	todo := [][]*ir.Edge{nil}        // chains of calls, outermost first
-	for i := 0; i < len(todo); i++ { //nolint:intrange // the list grows
+	for i := 0; i < len(todo); i++ { // the list grows
 		calls, outermost := todo[i], e.Func
 		if len(calls) > 0 {
 			outermost = calls[0].Site.Func

@@ -3,6 +3,7 @@ package value
 import (
 	"cmp"
 	"hash/maphash"
+	"maps"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
@@ -40,6 +41,9 @@ func (t *Tracer) Targets(f *Frame, site ir.Instr, want func(*ir.Edge) bool) Targ
 			found.Edges = append(found.Edges, e)
 			continue
 		}
+		if e.Adapted() && t.adaptedByUser(f, site) {
+			continue
+		}
 		held := t.wiring(f, e)
 		if held.allows(e) || held.evidence != payment.Seen && t.plausible(f, e) {
 			found.Edges = append(found.Edges, e)
@@ -52,6 +56,29 @@ func (t *Tracer) Targets(f *Frame, site ir.Instr, want func(*ir.Edge) bool) Targ
 		}
 	}
 	return found
+}
+
+// adaptedByUser reports whether a call through a library's interface goes only to the
+// methods of the user's own function types. Those decide whether the function runs.
+func (t *Tracer) adaptedByUser(f *Frame, site ir.Instr) bool {
+	adapters := t.adapters[site.Instr]
+	if adapters == nil {
+		adapters = []*ir.Edge{}
+		for _, e := range site.Edges() {
+			if e.On != "" && e.Func != nil && e.Func.Params() > 0 && e.Func.Instr(0).Class == digest.Function {
+				adapters = append(adapters, e)
+			}
+		}
+		t.adapters[site.Instr] = adapters
+	}
+	if len(adapters) == 0 {
+		return false
+	}
+	held := t.wiring(f, adapters[0])
+	others := slices.DeleteFunc(slices.Collect(maps.Keys(held.symbols)), func(s digest.Symbol) bool {
+		return slices.ContainsFunc(adapters, func(e *ir.Edge) bool { return e.On == s })
+	})
+	return held.evidence == payment.Seen && len(held.symbols) > 0 && len(others) == 0
 }
 
 // A fan holds the many edges of one call, by what picks them.

@@ -116,11 +116,12 @@ type Tracer struct {
 	workers  map[digest.Symbol][]*ir.Func // by the type of their arguments
 	options  map[string][]*ir.Edge        // the calls that may give each option
 
-	wirings memo[query, *wiring]
-	folds   memo[digest.Ref, fold]
-	types   memo[digest.Ref, map[digest.Symbol]bool] // that each generic value may have
-	fans    map[*digest.Instr]*fan
-	stacks  map[stack]bool // whether each is in no visible order
+	wirings  memo[query, *wiring]
+	folds    memo[digest.Ref, fold]
+	types    memo[digest.Ref, map[digest.Symbol]bool] // that each generic value may have
+	adapters map[*digest.Instr][]*ir.Edge
+	fans     map[*digest.Instr]*fan
+	stacks   map[stack]bool // whether each is in no visible order
 
 	uniforms  map[shared]bool
 	branching branching
@@ -150,6 +151,7 @@ func NewTracer(p *ir.Program, tables *schema.Schema, solver *fixpoint.Solver) *T
 		uniforms:   map[shared]bool{},
 		branching:  newBranching(),
 		types:      memo[digest.Ref, map[digest.Symbol]bool]{},
+		adapters:   map[*digest.Instr][]*ir.Edge{},
 		fans:       map[*digest.Instr]*fan{},
 		handed:     map[*ir.Edge][]*ir.Chain{},
 		fixities:   map[*ir.Path]bool{},
