@@ -50,6 +50,58 @@ func TestDrivers(t *testing.T) {
 		}
 		d.testSettings(t, dir)
 	})
+
+	t.Run("migration", d.testMigration)
+}
+
+// testMigration checks that no driver's cache outlives an edit to a file that is not Go.
+func (d drivers) testMigration(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"go.mod", "go.sum"} {
+		write(t, filepath.Join(dir, name), read(t, filepath.Join("..", "demo", name)))
+	}
+	write(t, filepath.Join(dir, "pay.go"), `package pay
+
+import (
+	"database/sql"
+
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/charge"
+)
+
+func Pay(db *sql.DB, order string) error {
+	result, err := db.Exec("INSERT INTO claims (id) VALUES ($1) ON CONFLICT DO NOTHING", order)
+	if err != nil {
+		return err
+	}
+	if n, _ := result.RowsAffected(); n == 0 {
+		return nil
+	}
+	params := &stripe.ChargeParams{}
+	params.SetIdempotencyKey(order)
+	for range 3 {
+		if _, err = charge.New(params); err == nil {
+			break
+		}
+	}
+	return err
+}
+`)
+	if err := os.Mkdir(filepath.Join(dir, "migrations"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct {
+		column   string
+		findings int
+	}{{"id text PRIMARY KEY", 0}, {"id text", 1}, {"id text UNIQUE", 0}} {
+		write(t, filepath.Join(dir, "migrations", "001_claims.up.sql"), "CREATE TABLE claims ("+step.column+");")
+		want := d.byCommand(t, dir)
+		if len(want) != step.findings {
+			t.Errorf("with %s the command finds %q", step.column, want)
+		}
+		compare(t, "go vet, with "+step.column+",", d.byVet(t, dir), want)
+		compare(t, "golangci-lint, with "+step.column+",", places(d.lint(t, dir, d.config)), want)
+	}
 }
 
 func (d drivers) testSettings(t *testing.T, dir string) {
