@@ -145,7 +145,8 @@ func (o *options) validate() error {
 	case !slices.Contains([]string{"error", "warning", "never"}, o.failOn):
 		return fmt.Errorf("-fail-on: want error, warning or never, not %q", o.failOn)
 	case o.writeBaseline != "" && (o.baseline != "" || o.newFromRev != "" || o.fix || o.diff):
-		return errors.New("-write-baseline records every finding, so it cannot go with -baseline, -new-from-rev, -fix or -diff")
+		return errors.New("-write-baseline records every finding, " +
+			"so it cannot go with -baseline, -new-from-rev, -fix or -diff")
 	case o.diff && o.format != "text":
 		return errors.New("-diff prints a patch in place of the report, so it cannot go with -format")
 	}

@@ -21,7 +21,8 @@ func checkSettings(ctx context.Context, cfg *config.Config, loaded *load.Result)
 			return nil, nil, err
 		}
 		if pkg == nil {
-			notes = append(notes, fmt.Sprintf("functions: %s has no effect: the code has no package %s", symbol, symbol.Package()))
+			notes = append(notes,
+				fmt.Sprintf("functions: %s has no effect: the code has no package %s", symbol, symbol.Package()))
 		} else if err := config.CheckDeclared(symbol, pkg); err != nil {
 			mistakes = append(mistakes, err.Error())
 		}

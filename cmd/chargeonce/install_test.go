@@ -37,7 +37,7 @@ func TestInstallation(t *testing.T) {
 
 	output(t, root, "go", "mod", "download")
 	downloads := filepath.Join(strings.TrimSpace(string(output(t, ".", "go", "env", "GOMODCACHE"))), "cache", "download")
-	common := append(inherited,
+	common := append(slices.Clone(inherited),
 		"GOPROXY="+fileURL(proxy)+","+fileURL(downloads), "GOSUMDB=off", "GOWORK=off", "GOBIN="+work,
 		"GOMODCACHE="+filepath.Join(work, "modules"), "GOFLAGS=-modcacherw -trimpath -buildvcs=false",
 		"GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_COUNT=1",

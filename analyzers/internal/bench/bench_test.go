@@ -17,10 +17,11 @@ func must(t *testing.T, err error) {
 }
 
 func TestLine(t *testing.T) {
+	cold := timed("Cold", cost{clock: 1.234, cpu: 2}, cost{clock: 123.4, cpu: 240}, "peer", 1.0/40)
 	for l, want := range map[line]string{
-		timed("Cold", cost{clock: 1.234, cpu: 2}, cost{clock: 123.4, cpu: 240}, "peer", 1.0/40): "| Cold | 1.23 s | 123 s, peer | 1/100 | 1/40 | yes | 1/120 |",
-		sized("Facts", 2500, 25, "peer", 12):                                                    "| Facts | 2500 MB | 25 MB, peer | 100 | 12 | no | – |",
-		sized("Alone", 2.5, math.NaN(), "peer", 1):                                              "| Alone | 2.5 MB | | | | | |",
+		cold:                                 "| Cold | 1.23 s | 123 s, peer | 1/100 | 1/40 | yes | 1/120 |",
+		sized("Facts", 2500, 25, "peer", 12): "| Facts | 2500 MB | 25 MB, peer | 100 | 12 | no | – |",
+		sized("Alone", 2.5, math.NaN(), "peer", 1): "| Alone | 2.5 MB | | | | | |",
 	} {
 		if got := l.String(); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)

@@ -87,7 +87,8 @@ func TestSelection(t *testing.T) {
 		{"app/chosen.go", "app/vendor/v/v.go", "app/vendor/v/v.go", 1, 1},
 		{"lib/lib.go", "lib/lib.go", "lib/lib.go", 0, 0},
 	} {
-		k := New(&Program{Flows: []*payment.Flow{pathThrough(at(tt.entry), at(tt.key), at(tt.call))}}, new(config.Config), selected)
+		flow := pathThrough(at(tt.entry), at(tt.key), at(tt.call))
+		k := New(&Program{Flows: []*payment.Flow{flow}}, new(config.Config), selected)
 		if findings := len(k.Run(atKey())); findings != tt.findings || k.Calls() != tt.calls {
 			t.Errorf("%+v: got %d findings and %d calls", tt, findings, k.Calls())
 		}
@@ -101,7 +102,9 @@ func TestDirectiveFingerprintsSurviveMoves(t *testing.T) {
 			t.Fatal(err)
 		}
 		file := filepath.Join(dir, "a.go")
-		p := &Program{Directives: []digest.Directive{{Text: "nope", File: file, Line: first}, {Text: "nope", File: file, Line: second}}}
+		p := &Program{Directives: []digest.Directive{
+			{Text: "nope", File: file, Line: first}, {Text: "nope", File: file, Line: second},
+		}}
 		var all []string
 		for _, f := range New(p, new(config.Config), everyFile).Malformed() {
 			all = append(all, f.Fingerprints[0].ID)
@@ -130,7 +133,9 @@ func TestFindingsMoveToLinesThatCanBeEdited(t *testing.T) {
 	} {
 		flow := pathThrough(at(test.entry), at(test.key), at(test.call))
 		flow.Trigger.Kind = test.trigger
-		p := &Program{Flows: []*payment.Flow{flow}, Generated: []string{at("gen.go").File}, Borrowed: []string{at("lib.go").File}}
+		p := &Program{
+			Flows: []*payment.Flow{flow}, Generated: []string{at("gen.go").File}, Borrowed: []string{at("lib.go").File},
+		}
 		k := New(p, &config.Config{Dir: dir, Exclude: []string{"old.go"}}, everyFile)
 		switch got := k.Run(atKey()); {
 		case test.want == "" && (len(got) > 0 || k.Excluded != 1):

@@ -30,7 +30,8 @@ func (k *Checker) Unused() []finding.Finding {
 	return k.aboutDirectives(finding.Warning, func(comment digest.Directive) string {
 		for _, d := range k.ignores[comment.File] {
 			if d.Directive.Directive == comment && !d.used && !slices.ContainsFunc(d.Rules, idle) {
-				return fmt.Sprintf("ignore directive suppresses no finding of %s; remove it, or move it to the line that is reported",
+				return fmt.Sprintf("ignore directive suppresses no finding of %s; "+
+					"remove it, or move it to the line that is reported",
 					strings.Join(d.Rules, " or "))
 			}
 		}

@@ -47,8 +47,10 @@ func checkPattern(pattern string) error {
 		if segment == "..." {
 			return fmt.Errorf("bad pattern %q; name the folder alone to leave out all that is under it", pattern)
 		}
-		if _, err := path.Match(segment, ""); err != nil || segment == "" || segment == "." || strings.Contains(segment, `\`) {
-			return fmt.Errorf("bad pattern %q; write a relative path with forward slashes, such as internal/legacy or **/*_mock.go", pattern)
+		_, err := path.Match(segment, "")
+		if err != nil || segment == "" || segment == "." || strings.Contains(segment, `\`) {
+			return fmt.Errorf("bad pattern %q; write a relative path with forward slashes, "+
+				"such as internal/legacy or **/*_mock.go", pattern)
 		}
 	}
 	return nil

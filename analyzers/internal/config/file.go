@@ -127,7 +127,8 @@ func parse(data []byte) (*Config, *Error) {
 			for _, s := range settings {
 				keys = append(keys, s.key)
 			}
-			return nil, &Error{Line: key.Line, Reason: fmt.Sprintf("unknown key %q; the keys are %s", key.Value, strings.Join(keys, ", "))}
+			reason := fmt.Sprintf("unknown key %q; the keys are %s", key.Value, strings.Join(keys, ", "))
+			return nil, &Error{Line: key.Line, Reason: reason}
 		case values[key.Value] != nil:
 			return nil, &Error{Line: key.Line, Reason: key.Value + " is set twice"}
 		case value.Decode(settings[i].into) != nil:

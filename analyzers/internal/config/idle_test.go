@@ -41,7 +41,8 @@ func Open() {}`, 0)
 		"q:Wrapped.Drain":    "write q:Local.Drain",
 		"q:Alias.Drain":      "write q:Local.Drain",
 	} {
-		if err := CheckDeclared(symbol, pkg); (err == nil) != (hint == "") || err != nil && !strings.HasSuffix(err.Error(), hint) {
+		err := CheckDeclared(symbol, pkg)
+		if (err == nil) != (hint == "") || err != nil && !strings.HasSuffix(err.Error(), hint) {
 			t.Errorf("%s: got %v, want %q", symbol, err, hint)
 		}
 	}
@@ -72,12 +73,16 @@ func TestIdleExcludes(t *testing.T) {
 }
 
 func TestUnread(t *testing.T) {
-	unread := []string{".charge-once.yml", ".chargeonce.json", ".chargeonce.yaml", "app/chargeonce.yml", "lib/.chargeonce.yml"}
-	dir := touch(t, append([]string{Name, "chargeonce", "chargeonce.json", ".chargeonce-baseline", "other/chargeonce.yml"}, unread...)...)
+	unread := []string{
+		".charge-once.yml", ".chargeonce.json", ".chargeonce.yaml", "app/chargeonce.yml", "lib/.chargeonce.yml",
+	}
+	others := []string{Name, "chargeonce", "chargeonce.json", ".chargeonce-baseline", "other/chargeonce.yml"}
+	dir := touch(t, slices.Concat(others, unread)...)
 	for i, name := range unread {
 		unread[i] = filepath.Join(dir, name)
 	}
-	if got := Unread(filepath.Join(dir, Name), filepath.Join(dir, "app"), filepath.Join(dir, "lib")); !slices.Equal(got, unread) {
+	got := Unread(filepath.Join(dir, Name), filepath.Join(dir, "app"), filepath.Join(dir, "lib"))
+	if !slices.Equal(got, unread) {
 		t.Errorf("got %q, want %q", got, unread)
 	}
 }

@@ -49,7 +49,8 @@ func TestSchemaFiles(t *testing.T) {
 	if got, want := columns(c), "found.today named.today dumped.today"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got, want := columns(&Config{Dir: c.Dir, Schema: []string{"db"}}), `schema: no file or folder matches "db"`; got != want {
+	got := columns(&Config{Dir: c.Dir, Schema: []string{"db"}})
+	if want := `schema: no file or folder matches "db"`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	Relocate(c, c.Dir, func(name string) string { return filepath.Join(top, "copy", strings.TrimPrefix(name, work)) })

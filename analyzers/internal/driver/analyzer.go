@@ -62,7 +62,9 @@ func notices(res *result) []finding.Finding {
 	return all
 }
 
-func reporter(name, doc string, engine *analysis.Analyzer, fact anyLedger, find func(*result) []finding.Finding) *analysis.Analyzer {
+func reporter(
+	name, doc string, engine *analysis.Analyzer, fact anyLedger, find func(*result) []finding.Finding,
+) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name:      name,
 		Doc:       doc,
@@ -91,7 +93,8 @@ func diagnostic(pass *analysis.Pass, places *places, f finding.Finding) analysis
 	// Drivers show a message on one line, so the rest of what it says is related to it.
 	for _, detail := range f.Details {
 		at := places.find(cmp.Or(detail.Position, f.Position))
-		d.Related = append(d.Related, analysis.RelatedInformation{Pos: at, Message: report.Printable(detail.Label + ": " + detail.Text)})
+		text := report.Printable(detail.Label + ": " + detail.Text)
+		d.Related = append(d.Related, analysis.RelatedInformation{Pos: at, Message: text})
 	}
 	if f.Rule != Name {
 		d.URL = rule.URL(f.Rule)

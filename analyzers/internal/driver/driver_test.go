@@ -44,12 +44,14 @@ func (w *world) add(tb testing.TB, path, source string) *packages.Package {
 		tb.Fatal(err)
 	}
 	p := &packages.Package{
-		ID: path, PkgPath: path, Name: file.Name.Name, Fset: w.fset, Syntax: []*ast.File{file}, TypesSizes: types.SizesFor("gc", "amd64"),
-		Module:  &packages.Module{Path: "m.test", Main: true},
-		Imports: map[string]*packages.Package{},
+		ID: path, PkgPath: path, Name: file.Name.Name, Fset: w.fset, Syntax: []*ast.File{file},
+		TypesSizes: types.SizesFor("gc", "amd64"),
+		Module:     &packages.Module{Path: "m.test", Main: true},
+		Imports:    map[string]*packages.Package{},
 		TypesInfo: &types.Info{
 			Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-			Implicits: map[ast.Node]types.Object{}, Instances: map[*ast.Ident]types.Instance{}, Scopes: map[ast.Node]*types.Scope{},
+			Implicits: map[ast.Node]types.Object{}, Instances: map[*ast.Ident]types.Instance{},
+			Scopes:     map[ast.Node]*types.Scope{},
 			Selections: map[*ast.SelectorExpr]*types.Selection{}, FileVersions: map[*ast.File]string{},
 		},
 	}
@@ -135,7 +137,8 @@ func TestRelayHoldsOnlyTheUsersCodeAndWhatUsesStripe(t *testing.T) {
 	const stripe = "github.com/stripe/stripe-go/v76"
 	for _, p := range [][2]string{
 		{stripe, "package stripe\nfunc F() { F() }"},
-		{"f.test/fork", "package stripe\nvar Params, Backend, BackendImplementation, GetBackend int\nfunc NewIdempotencyKey() {}"},
+		{"f.test/fork", "package stripe\nvar Params, Backend, BackendImplementation, GetBackend int\n" +
+			"func NewIdempotencyKey() {}"},
 		{"f.test/fork/charge", "package charge\nimport _ \"f.test/fork\"\nfunc F() { F() }"},
 		{"g.test/pay", "package p\nimport _ \"" + stripe + "\"\nfunc F() { F() }"},
 		{"h.test/pay", "package p\nimport _ \"g.test/pay\"\nfunc F() { F() }"},
@@ -242,13 +245,16 @@ func TestAFaultInADependencyIsToldOnce(t *testing.T) {
 
 func TestAnImporterReportsOnlyNews(t *testing.T) {
 	found := func(line int, severity finding.Severity, message string, ids ...string) finding.Finding {
-		f := finding.Finding{Rule: "r", Severity: severity, Message: message, Position: finding.Position{File: "/absent/x.go", Line: line, Column: 7}}
+		at := finding.Position{File: "/absent/x.go", Line: line, Column: 7}
+		f := finding.Finding{Rule: "r", Severity: severity, Message: message, Position: at}
 		for _, id := range ids {
 			f.Fingerprints = append(f.Fingerprints, finding.Fingerprint{ID: id, Severity: severity})
 		}
 		return f
 	}
-	low := []finding.Finding{found(1, finding.Error, "a", "A"), found(2, finding.Warning, "b", "B"), found(3, finding.Error, "c", "C")}
+	low := []finding.Finding{
+		found(1, finding.Error, "a", "A"), found(2, finding.Warning, "b", "B"), found(3, finding.Error, "c", "C"),
+	}
 	high := []finding.Finding{
 		found(1, finding.Warning, "milder", "A"),
 		found(2, finding.Error, "worse", "B"),
@@ -260,7 +266,8 @@ func TestAnImporterReportsOnlyNews(t *testing.T) {
 	w.add(t, "m.test/low", "package low")
 	w.add(t, "m.test/mid", "package mid\nimport _ \"m.test/low\"")
 	w.add(t, "m.test/high", "package high\nimport _ \"m.test/mid\"")
-	got := w.diagnostics(t, reporter("r", "doc", engineWith(config.Config{}), new(ledger[world]), func(r *result) []finding.Finding {
+	engine := engineWith(config.Config{})
+	got := w.diagnostics(t, reporter("r", "doc", engine, new(ledger[world]), func(r *result) []finding.Finding {
 		return map[string][]finding.Finding{"low": low, "high": high}[r.files[0].Name.Name]
 	}))
 	want := []string{

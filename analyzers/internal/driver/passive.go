@@ -34,7 +34,8 @@ func isPassive(c *config.Config, pkg *digest.Package) bool {
 	l := &layer{Program: ir.New([]*digest.Package{pkg}, catalog.New(), false), outward: map[*ir.Func]bool{}}
 	l.findOutward()
 	for _, conversion := range pkg.Conversions { // an interface could be wired to a forwarder
-		if slices.ContainsFunc(l.Funcs, func(fn *ir.Func) bool { return l.outward[fn] && fn.Symbol.Owner() == conversion.From }) {
+		isMethod := func(fn *ir.Func) bool { return l.outward[fn] && fn.Symbol.Owner() == conversion.From }
+		if slices.ContainsFunc(l.Funcs, isMethod) {
 			return false
 		}
 	}

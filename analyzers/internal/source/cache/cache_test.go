@@ -88,7 +88,9 @@ func TestDamageIsAMissAndHeals(t *testing.T) {
 		must(t, err)
 		flipped := bytes.Clone(whole)
 		flipped[100] ^= 1
-		for _, damaged := range [][]byte{nil, {}, whole[:len(whole)/2], whole[:len(whole)-1], flipped, append(bytes.Clone(whole), 0)} {
+		for _, damaged := range [][]byte{
+			nil, {}, whole[:len(whole)/2], whole[:len(whole)-1], flipped, append(bytes.Clone(whole), 0),
+		} {
 			must(t, os.Remove(name))
 			if damaged != nil {
 				must(t, os.WriteFile(name, damaged, 0o666))

@@ -94,6 +94,7 @@ func (t *translator) constrained(v ssa.Value, declared types.Type, pos digest.Po
 		return v
 	}
 	boxed := new(ssa.MakeInterface) // only a key for refs
-	t.refs[boxed] = t.emit(digest.Instr{Op: digest.Box, Symbol: t.intern(string(typeSymbol(deref(v.Type())))), Pos: pos}, param, v)
+	box := digest.Instr{Op: digest.Box, Symbol: t.intern(string(typeSymbol(deref(v.Type())))), Pos: pos}
+	t.refs[boxed] = t.emit(box, param, v)
 	return boxed
 }

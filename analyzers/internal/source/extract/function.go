@@ -52,7 +52,9 @@ func (x *extractor) function(fn *ssa.Function, symbol digest.Symbol, cells []dig
 	x.out.Funcs = append(x.out.Funcs, t.out)
 
 	for i, param := range fn.Params {
-		t.refs[param] = t.emit(digest.Instr{Op: digest.Param, Index: int32(i), Text: x.intern(param.Name()), Pos: x.position(param.Pos())}, param.Type())
+		t.refs[param] = t.emit(digest.Instr{
+			Op: digest.Param, Index: int32(i), Text: x.intern(param.Name()), Pos: x.position(param.Pos()),
+		}, param.Type())
 	}
 	for i, free := range fn.FreeVars {
 		instr, held := digest.Instr{Op: digest.Free, Index: int32(i), Text: x.intern(free.Name())}, free.Type()

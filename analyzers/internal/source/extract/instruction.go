@@ -16,7 +16,8 @@ func (t *translator) instruction(instr ssa.Instruction) {
 	case ssa.CallInstruction:
 		t.call(instr)
 	case *ssa.Store:
-		t.emit(digest.Instr{Op: digest.Store, Pos: pos}, nil, instr.Addr, t.constrained(instr.Val, declaredType(instr.Addr), pos))
+		stored := t.constrained(instr.Val, declaredType(instr.Addr), pos)
+		t.emit(digest.Instr{Op: digest.Store, Pos: pos}, nil, instr.Addr, stored)
 	case *ssa.MapUpdate:
 		entry := t.emit(digest.Instr{Op: digest.Element, Pos: pos}, instr.Value.Type(), instr.Map, instr.Key)
 		t.emit(digest.Instr{Op: digest.Store, Args: []digest.Ref{entry}, Pos: pos}, nil, instr.Value)
@@ -223,7 +224,8 @@ func (t *translator) selectCases(sel *ssa.Select) {
 	for _, state := range sel.States {
 		pos := t.position(state.Pos)
 		if state.Dir == types.SendOnly {
-			t.cases[sel] = append(t.cases[sel], t.emit(digest.Instr{Op: digest.Send, Flags: digest.Chosen, Pos: pos}, nil, state.Chan, state.Send))
+			send := digest.Instr{Op: digest.Send, Flags: digest.Chosen, Pos: pos}
+			t.cases[sel] = append(t.cases[sel], t.emit(send, nil, state.Chan, state.Send))
 			continue
 		}
 		t.cases[sel] = append(t.cases[sel], t.receive(state.Chan, results.At(next).Type(), digest.Chosen, pos))

@@ -33,7 +33,8 @@ func TrimTables(file *ast.File) {
 		return !ok || literal.Kind != token.INT
 	}
 	ast.Inspect(file, func(node ast.Node) bool {
-		if list, ok := node.(*ast.CompositeLit); ok && len(list.Elts) > maxTable && isByteSlice(list.Type) && !slices.ContainsFunc(list.Elts, isOther) {
+		list, ok := node.(*ast.CompositeLit)
+		if ok && len(list.Elts) > maxTable && isByteSlice(list.Type) && !slices.ContainsFunc(list.Elts, isOther) {
 			list.Elts = slices.Clone(list.Elts[:maxTable])
 		}
 		_, inFunction := node.(*ast.FuncDecl)

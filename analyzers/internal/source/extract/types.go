@@ -294,7 +294,8 @@ func (x *extractor) calledInterface(t types.Type) {
 }
 
 func (x *extractor) converted(from, to types.Type) {
-	if c := (digest.Conversion{From: typeSymbol(deref(from)), To: typeSymbol(to)}); c.From != "" && c.To != "" && c.From != c.To {
+	c := digest.Conversion{From: typeSymbol(deref(from)), To: typeSymbol(to)}
+	if c.From != "" && c.To != "" && c.From != c.To {
 		x.conversions[c] = true
 	}
 }

@@ -107,5 +107,6 @@ func (w *workspace) writeOverlay(temp string) (string, error) {
 	}
 	edited, overlay := filepath.Join(temp, "manifest"), filepath.Join(temp, "overlay.json")
 	data, err := json.Marshal(map[string]any{"Replace": map[string]string{manifest: edited}})
-	return overlay, errors.Join(err, os.WriteFile(edited, modfile.Format(syntax), 0o600), os.WriteFile(overlay, data, 0o600))
+	return overlay, errors.Join(err,
+		os.WriteFile(edited, modfile.Format(syntax), 0o600), os.WriteFile(overlay, data, 0o600))
 }

@@ -44,7 +44,8 @@ func TestBrokenCodeCostsOnlyItself(t *testing.T) {
 			"shop/money:f", []string{"skipped part of shop/money: money/a.go:2:"},
 		},
 		"body that is never closed": {
-			bad + "func f() {\n\tif true {\n}\n" + kept + "-- k/k.go --\npackage k\nimport \"shop/money\"\nvar _ = money.Kept()\n",
+			bad + "func f() {\n\tif true {\n}\n" + kept +
+				"-- k/k.go --\npackage k\nimport \"shop/money\"\nvar _ = money.Kept()\n",
 			"shop/money:f", []string{"skipped part of shop/money: money/a.go:5:"},
 		},
 		"type that does not parse": {
@@ -71,17 +72,21 @@ func TestBrokenCodeCostsOnlyItself(t *testing.T) {
 		"invalid declaration": {
 			bad + kept + "-- money/money.go --\npackage money\ntype Amount int\nconst Fee = nothing\n",
 			"shop/billing:Charge",
-			[]string{"shop/billing: billing/billing.go:8:25: the declaration of Fee in shop/money", "shop/money:…undefined: nothing"},
+			[]string{"shop/billing: billing/billing.go:8:25: the declaration of Fee in shop/money",
+				"shop/money:…undefined: nothing"},
 		},
 		"import cycle": {
 			bad + kept + "-- a/a.go --\npackage a\nimport _ \"shop/b\"\n-- b/b.go --\npackage b\nimport _ \"shop/a\"\n",
 			"", []string{"shop/a:…import cycle", "shop/b:…import cycle"},
 		},
 		"missing dependency": {
-			bad + kept + "-- money/money.go --\npackage money\nimport \"lib.test/cents\"\ntype Amount cents.Cents\nconst Fee = 30\n" +
-				"-- tax/tax.go --\npackage tax\nimport _ \"lib.test/cents/vat\"\n-- ok/ok.go --\npackage ok\nimport \"shop/money\"\nvar _ = money.Fee\n",
+			bad + kept + "-- money/money.go --\npackage money\nimport \"lib.test/cents\"\n" +
+				"type Amount cents.Cents\nconst Fee = 30\n" +
+				"-- tax/tax.go --\npackage tax\nimport _ \"lib.test/cents/vat\"\n" +
+				"-- ok/ok.go --\npackage ok\nimport \"shop/money\"\nvar _ = money.Fee\n",
 			"shop:main shop/billing:Charge",
-			[]string{"skipped part of shop, shop/billing, shop/money, shop/tax: missing dependency lib.test/cents…go get lib.test/cents"},
+			[]string{"skipped part of shop, shop/billing, shop/money, shop/tax: " +
+				"missing dependency lib.test/cents…go get lib.test/cents"},
 		},
 		"missing generated package": {
 			bad + kept + "-- api/api.go --\npackage api\nimport _ \"shop/api/gen\"\n",
@@ -106,7 +111,8 @@ func TestBrokenCodeCostsOnlyItself(t *testing.T) {
 
 func TestUnreadablePackageIsMissing(t *testing.T) {
 	t.Parallel()
-	r := mustLoad(t, request(t, shop+"-- tax/tax.go --\npackage tax\nimport \"shop/money\"\n}}}\nimport (\n"+"-- zero/zero.go --\n"))
+	r := mustLoad(t, request(t, shop+"-- tax/tax.go --\npackage tax\nimport \"shop/money\"\n}}}\nimport (\n"+
+		"-- zero/zero.go --\n"))
 	last := r.Packages[len(r.Packages)-1]
 	if last.Path != "shop/zero" || !last.Missing {
 		t.Errorf("got %+v; troubles: %v", last, troublesOf(r))
@@ -120,10 +126,11 @@ func TestTroubleIsAProblemOnlyBesideAPayment(t *testing.T) {
 		change  string
 		problem bool
 	}{
-		"the paying package":  {"-- billing/a.go --\npackage billing\n" + fault, true},
-		"below it":            {"-- money/a.go --\npackage money\n" + fault, true},
-		"above it":            {"-- a.go --\npackage main\n" + fault, true},
-		"beside it":           {"-- a.go --\npackage main\nimport _ \"shop/web\"\n-- web/a.go --\npackage web\n" + fault, true},
+		"the paying package": {"-- billing/a.go --\npackage billing\n" + fault, true},
+		"below it":           {"-- money/a.go --\npackage money\n" + fault, true},
+		"above it":           {"-- a.go --\npackage main\n" + fault, true},
+		"beside it": {"-- a.go --\npackage main\nimport _ \"shop/web\"\n" +
+			"-- web/a.go --\npackage web\n" + fault, true},
 		"another program":     {"-- cmd/a.go --\npackage main\nimport _ \"shop/money\"\n" + fault, false},
 		"one that might pay":  {"-- cmd/a.go --\npackage main\nconst api = \"https://api.stripe.com\"\n" + fault, true},
 		"stripe-go is absent": {"-- cmd/a.go --\npackage main\nimport _ \"github.com/stripe/stripe-go/v76\"\n", true},

@@ -178,7 +178,8 @@ func compareWithFullLoad(t *testing.T, dir string, patterns ...string) {
 		want := new(digest.Package)
 		must(t, want.UnmarshalBinary(data))
 		if !reflect.DeepEqual(got, want) {
-			t.Errorf("%s has another digest when its imports are loaded in full%s", got.Path, firstDifference(got.Strings, want.Strings))
+			t.Errorf("%s has another digest when its imports are loaded in full%s",
+				got.Path, firstDifference(got.Strings, want.Strings))
 		}
 	}
 	t.Logf("compared %d packages", len(r.Packages))

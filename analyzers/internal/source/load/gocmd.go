@@ -33,7 +33,8 @@ func ask[T any](ctx context.Context, g goCommand, args ...string) ([]T, error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("the go command is needed to find packages, and is not on the PATH: install it from https://go.dev/dl")
+		return nil, errors.New("the go command is needed to find packages, and is not on the PATH: " +
+			"install it from https://go.dev/dl")
 	case err != nil:
 		return nil, fmt.Errorf("go %s: %s", args[0], complaint(stderr.String(), err))
 	}

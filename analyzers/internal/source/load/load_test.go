@@ -97,8 +97,10 @@ func TestBadInput(t *testing.T) {
 		"dependency":        {archive: shop, patterns: "errors", want: "errors matches only dependencies"},
 		"file":              {archive: shop, patterns: "money/money.go", want: "is a file…as in ./money"},
 		"empty folder":      {archive: shop + "-- docs/a.md --\n", patterns: "./docs", want: "no Go files in"},
-		"excluded by tags":  {archive: goMod + "-- a.go --\n//go:build x\n\npackage a\n", patterns: ".", want: "build constraints exclude"},
-		"broken go.mod":     {archive: "-- go.mod --\nmodul shop\n-- a.go --\npackage a\n", want: "go.mod:1: unknown directive"},
+		"excluded by tags": {archive: goMod + "-- a.go --\n//go:build x\n\npackage a\n", patterns: ".",
+			want: "build constraints exclude"},
+		"broken go.mod": {archive: "-- go.mod --\nmodul shop\n-- a.go --\npackage a\n",
+			want: "go.mod:1: unknown directive"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			req := request(t, test.archive)
@@ -239,7 +241,9 @@ package worker
 import _ "api"
 `)
 	root := req.Dir
-	for dir, want := range map[string][]bool{".": {true, true, true}, "api": {true, true, false}, "worker": {false, false, true}} {
+	for dir, want := range map[string][]bool{
+		".": {true, true, true}, "api": {true, true, false}, "worker": {false, false, true},
+	} {
 		req.Dir = filepath.Join(root, dir)
 		r := mustLoad(t, req)
 		expect(t, r, "api plugin.test worker")
@@ -284,7 +288,8 @@ func TestFolderKeepsTheNameThatTheUserGave(t *testing.T) {
 		req.Dir = filepath.Join(dir, "billing")
 		r := mustLoad(t, req)
 		expect(t, r, "shop shop/billing shop/money")
-		if got := place(t, r, "shop/money:Double").Filename; got != filepath.Join(dir, "money", "money.go") || r.Selected(got) {
+		got := place(t, r, "shop/money:Double").Filename
+		if got != filepath.Join(dir, "money", "money.go") || r.Selected(got) {
 			t.Errorf("in %s, got %s, selected %v", dir, got, r.Selected(got))
 		}
 	}

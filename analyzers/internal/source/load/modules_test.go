@@ -71,9 +71,10 @@ func TestNestedModules(t *testing.T) {
 	const joined = "require lib.test/keys v0.0.0\nreplace lib.test/keys => ../../keys"
 	const user = "use.go --\npackage pay\nimport _ \"lib.test/keys\"\n"
 	for name, test := range map[string]struct{ archive, patterns, want string }{
-		"no module at the root":  {nested, "", "a.test; b.test"},
-		"a module at the root":   {nested + root, "", "a.test; b.test"},
-		"left out of go.work":    {nested + root + "-- go.work --\ngo 1.24\nuse .\nuse ./services/a\n", "", "a.test shop; b.test"},
+		"no module at the root": {nested, "", "a.test; b.test"},
+		"a module at the root":  {nested + root, "", "a.test; b.test"},
+		"left out of go.work": {nested + root + "-- go.work --\ngo 1.24\nuse .\nuse ./services/a\n",
+			"", "a.test shop; b.test"},
 		"a go.work of their own": {nested + "-- services/go.work --\ngo 1.24\nuse ./a\nuse ./b\n", "", "a.test b.test"},
 		"a smaller tree":         {nested + root, "./services/...", "a.test; b.test"},
 		"one by name":            {nested + root, "./services/b", "b.test"},
@@ -81,7 +82,8 @@ func TestNestedModules(t *testing.T) {
 		"the root alone":         {nested + root, ".", ""},
 		"one path twice":         {paying("a", "app", "") + paying("b", "app", ""), "", "app; app"},
 		"a shared library": {
-			paying("keys", "lib.test/keys", "") + paying("s/a", "a.test", joined) + "-- s/a/" + user + paying("s/b", "b.test", ""),
+			paying("keys", "lib.test/keys", "") + paying("s/a", "a.test", joined) +
+				"-- s/a/" + user + paying("s/b", "b.test", ""),
 			"", "a.test lib.test/keys; b.test",
 		},
 	} {
@@ -209,7 +211,8 @@ func TestACopyOfACheckoutSharesItsDigests(t *testing.T) {
 	want := mustLoad(t, second)
 	second.Cache = first.Cache
 	got, checked := loadCounting(t, second)
-	if checked != "" || !reflect.DeepEqual(got.Packages, want.Packages) || !reflect.DeepEqual(troublesOf(got), troublesOf(want)) {
+	if checked != "" || !reflect.DeepEqual(got.Packages, want.Packages) ||
+		!reflect.DeepEqual(troublesOf(got), troublesOf(want)) {
 		t.Errorf("type-checked %q, or the result differs: %v", checked, troublesOf(got))
 	}
 }

@@ -118,10 +118,12 @@ func (g *graph) patternError(p *pkg) error {
 	if p.Dir != "" {
 		return errors.New(oneLine(p.Error.Err))
 	}
-	if info, err := os.Stat(absolute(g.dir, pattern)); err == nil && info.IsDir() && !strings.HasPrefix(pattern, ".") && !filepath.IsAbs(pattern) {
+	info, err := os.Stat(absolute(g.dir, pattern))
+	if err == nil && info.IsDir() && !strings.HasPrefix(pattern, ".") && !filepath.IsAbs(pattern) {
 		return fmt.Errorf("no package matches %s: for the folder, write ./%[1]s", pattern)
 	}
-	return fmt.Errorf("no package matches %s: %s", pattern, oneLine(strings.TrimPrefix(p.Error.Err, "pattern "+pattern+": ")))
+	cause := oneLine(strings.TrimPrefix(p.Error.Err, "pattern "+pattern+": "))
+	return fmt.Errorf("no package matches %s: %s", pattern, cause)
 }
 
 func folderPattern(file string) string {
