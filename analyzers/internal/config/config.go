@@ -42,7 +42,7 @@ type Config struct {
 	// Severity gives all the findings of a rule one severity: "warning" or "error".
 	Severity map[string]string `json:"severity"`
 
-	// RequireKey reports a keyless payment call even where no code repeats it.
+	// RequireKey makes a keyless payment call an error even where no code repeats it.
 	RequireKey bool `json:"require-key"`
 
 	// Exclude holds patterns for the files and folders under Dir in which nothing

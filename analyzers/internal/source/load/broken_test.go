@@ -129,6 +129,8 @@ func TestTroubleIsAProblemOnlyBesideAPayment(t *testing.T) {
 		"the paying package": {"-- billing/a.go --\npackage billing\n" + fault, true},
 		"below it":           {"-- money/a.go --\npackage money\n" + fault, true},
 		"above it":           {"-- a.go --\npackage main\n" + fault, true},
+		"beside it in a test": {"-- kit/a.go --\npackage kit\nimport (_ \"shop/web\"; _ \"shop/billing\"; _ \"testing\")\n" +
+			"-- web/a.go --\npackage web\n" + fault, false},
 		"beside it": {"-- a.go --\npackage main\nimport _ \"shop/web\"\n" +
 			"-- web/a.go --\npackage web\n" + fault, true},
 		"another program":     {"-- cmd/a.go --\npackage main\nimport _ \"shop/money\"\n" + fault, false},

@@ -83,18 +83,23 @@ func (r *Result) besides(folders map[string]bool) map[string]bool {
 		for _, p := range g.all {
 			leads[p] = folders[p.Dir] || slices.ContainsFunc(p.imports, func(q *pkg) bool { return leads[q] })
 		}
-		for _, p := range reach(filter(g.all, func(p *pkg) bool { return leads[p] })...) {
+		joins := func(p *pkg) bool { return folders[p.Dir] || leads[p] && !p.helpsTests() }
+		for _, p := range reach(filter(g.all, joins)...) {
 			shared[p.Dir] = true
 		}
 	}
 	return shared
 }
 
+// helpsTests reports whether p is written for tests, which may start several programs in
+// one process. If other code imports it, that code joins its imports all the same.
+func (p *pkg) helpsTests() bool { return p.Name != "main" && slices.Contains(p.Imports, "testing") }
+
 // describe names together the packages that one cause has stopped.
 func (r *Result) describe(troubles []trouble) []string {
 	type event struct{ extent, cause string }
 	var events []event
-	stopped := map[event][]string{}
+	stopped, folders := map[event][]string{}, map[event]string{}
 	for _, t := range troubles {
 		e := event{"skipped", t.cause}
 		if t.digest != nil && !t.digest.Missing {
@@ -104,10 +109,16 @@ func (r *Result) describe(troubles []trouble) []string {
 			events = append(events, e)
 		}
 		stopped[e] = append(stopped[e], t.ImportPath)
+		if t.isLocal() && strings.Contains(t.cause, t.Dir) {
+			folders[e] = t.Dir
+		}
 	}
 	var lines []string
 	for _, e := range events {
 		cause := strings.ReplaceAll(" "+e.cause, " "+r.dir+string(filepath.Separator), " ")
+		if dir := folders[e]; dir != "" { // a workspace may reach outside the working folder
+			cause = strings.ReplaceAll(cause, " "+dir+string(filepath.Separator), " "+relative(r.dir, dir)+"/")
+		}
 		lines = append(lines, fmt.Sprintf("%s %s:%s", e.extent, strings.Join(stopped[e], ", "), cause))
 	}
 	return lines
