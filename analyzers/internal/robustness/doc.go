@@ -5,7 +5,7 @@
 //   - decorators, injection, buses and crowds of unrelated code leave them alone
 //     too, or give an explicit unknown, and never silence;
 //   - code of an extreme size or shape is still judged rightly;
-//   - a bound that is hit, or a fault while linking, is told as a problem.
+//   - beyond each cap a verdict is kept, or becomes an explicit unknown.
 //
 // The generated programs come from fixed seeds. For a longer run with others:
 //

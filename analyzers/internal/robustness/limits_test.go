@@ -89,6 +89,13 @@ func valueLimits() []limit {
 			var vSIZE string
 			func SetLast(order string) { vSIZE = PROBE }`, keyProbes(doubted, doubted)},
 
+		{"value.MaxEffort", 40, 600, handler(`key := PROBE
+			«key = wide(key, "THIS")
+			»
+			return pay(db, order, key)`) + `
+			func wide(key, name string) string { return fmt.Sprint(key, «os.Getenv(name + "THIS"), ») }`,
+			keyProbes(doubted, doubted)},
+
 		{"fixpoint.MaxRounds", 3, 12, handler("return pay(db, order, turn(len(payload), «order, » PROBE))") + `
 			func turn(n int, «aTHIS, » aSIZE string) string {
 				if n == 0 {
@@ -128,6 +135,16 @@ func textLimits() []limit {
 			«if len(order) > THIS { query += "/* THIS */ " }
 			»
 			query += "ON CONFLICT (order_id) PROBE"`), conflictProbes(doubted, kept)},
+
+		// Each caller of a helper is a context, with only its own path.
+		{"value.MaxTexts.address", 20, 80, webhookHandler(`
+			«post("customers/THIS", order)
+			»
+			return post("PROBE", order)`) + `
+			func post(path, order string) error {
+				_, err := http.PostForm("https://api.stripe.com/v1/"+path, url.Values{"customer": {order}})
+				return err
+			}`, []probe{{"charges", keyless, kept}, {"coupons", "", kept}}},
 
 		{"value.MaxTextParts", 400, 1100, keylessHandler(ifClaimed, payBare) + claimOn(`query := `+insert+`
 			«query += " "
@@ -272,12 +289,22 @@ func wiringLimits() []limit {
 			func addSIZE(r chi.Router, h http.HandlerFunc) { r.Post("/pay", h) }` + routes + claim + chi,
 			middleware(doubted, doubted)},
 
-		{"callgraph.maxClimb", 10, 70, `var router = chi.NewRouter()
+		{"callgraph.gatesAbove", 10, 70, `var router = chi.NewRouter()
 			func Run(on bool) { PROBE { use0() }; router.Post("/pay", checkout) }
 			«func useTHIS() { useNEXT() }
 			»
 			func useSIZE() { router.Use(once) }` + routes + claim + chi,
 			[]probe{{"", claimedBare, kept}, {"if on", keylessRoute, kept}}},
+
+		// gin gives a route only the middleware that is added before it.
+		{"callgraph.maxClimb", 10, 70, `var router, db = gin.New(), new(sql.DB)
+			func Run() { PROBE }
+			func route() { router.POST("/pay", func(*gin.Context) { payKeyless("order") }) }
+			«func useTHIS() { useNEXT() }
+			»
+			func useSIZE() { router.Use(func(c *gin.Context) { if won, _ := claim(db, "order"); !won { c.Abort() } }) }
+			` + keylessFunc + claim + gin,
+			[]probe{{"use0(); route()", claimedBare, doubted}, {"route(); use0()", keylessRoute, doubted}}},
 	}
 }
 
@@ -370,6 +397,19 @@ type Router interface {
 	Post(string, http.HandlerFunc)
 }
 func NewRouter() Router { return nil }
+`
+	gin = `
+-- github.com/gin-gonic/gin/gin.go --
+type (
+	Context     struct{}
+	HandlerFunc func(*Context)
+	RouterGroup struct{}
+	Engine      struct{ RouterGroup }
+)
+func New() *Engine { return nil }
+func (*Context) Abort() {}
+func (*Engine) Use(...HandlerFunc) {}
+func (*RouterGroup) POST(string, ...HandlerFunc) {}
 `
 	redis = `
 -- github.com/redis/go-redis/redis.go --

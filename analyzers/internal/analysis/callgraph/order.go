@@ -9,7 +9,7 @@ import (
 )
 
 // maxClimb is how many callers are searched for one that two calls have in common.
-// Past it, neither is known to come first.
+// Past it, their order is unknown, and so is the middleware of a route that rests on it.
 const maxClimb = 64
 
 // climb returns in and then, for each function that leads to it, the call that
@@ -35,15 +35,15 @@ func callIn(calls []ir.Instr, fn *ir.Func) (ir.Instr, bool) {
 }
 
 // isLater reports whether the nearest function that leads to both calls shows
-// that the first never runs before the second.
-func isLater(first, second ir.Instr) bool {
-	others := climb(second)
-	for _, call := range climb(first) {
+// that the first never runs before the second. cut says that maxClimb hid that function.
+func isLater(first, second ir.Instr) (later, cut bool) {
+	calls, others := climb(first), climb(second)
+	for _, call := range calls {
 		if other, ok := callIn(others, call.Func); ok {
-			return call != other && !call.Precedes(other)
+			return call != other && !call.Precedes(other), false
 		}
 	}
-	return false
+	return false, len(calls) == maxClimb || len(others) == maxClimb
 }
 
 // gatesOf returns the branches by which set-up can skip in and still go on:

@@ -78,7 +78,10 @@ func (t *routeTable) collectUses() {
 
 func (t *routeTable) addUse(router ir.Alias, u use) {
 	uses := t.uses[router]
-	i := slices.IndexFunc(uses, func(old use) bool { return isLater(old.site(), u.site()) })
+	i := slices.IndexFunc(uses, func(old use) bool {
+		later, _ := isLater(old.site(), u.site())
+		return later
+	})
 	if i < 0 {
 		i = len(uses)
 	}
@@ -127,6 +130,8 @@ type mountSearch struct {
 	chain catalog.Chain
 	inner []ir.Alias // the routers on the way so far, so that a cycle ends
 	steps int
+
+	unordered bool // it is not known whether some middleware is added in time
 }
 
 // mounts returns each router that v may be, with the middleware that it has for a
@@ -189,8 +194,11 @@ func (s *mountSearch) used(router ir.Alias, prefix string, at, last ir.Instr) []
 		if role.ByPrefix {
 			deadline = last
 		}
-		if !role.Late && isLater(u.site(), deadline) {
-			continue
+		if !role.Late {
+			later, cut := isLater(u.site(), deadline)
+			if s.unordered = s.unordered || cut; later {
+				continue
+			}
 		}
 		gates := slices.DeleteFunc(gatesAbove(u.site()), testsForNil)
 		for _, l := range s.layersOf(u.call.From(role.From), u.view, s.chain) {

@@ -119,7 +119,7 @@ func (t *routeTable) mountsOf(e *ir.Edge, role catalog.Route, w view, chain cata
 	if len(mounts) == 0 {
 		mounts = []mount{{root: itself}}
 	}
-	if len(mounts) > MaxWays || search.steps > MaxMounts || w.merged && len(mounts) > 1 {
+	if len(mounts) > MaxWays || search.steps > MaxMounts || search.unordered || w.merged && len(mounts) > 1 {
 		mounts = blur(mounts)
 	}
 	if role.Default {
