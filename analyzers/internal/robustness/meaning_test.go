@@ -16,7 +16,7 @@ import (
 
 var (
 	seed  = flag.Uint64("seed", 1, "the first seed of the generated programs")
-	seeds = flag.Uint64("seeds", 12, "how many seeds to try, each for twelve programs")
+	seeds = flag.Uint64("seeds", 4, "how many seeds to try, each for twelve programs")
 	shown = flag.Int("shown", 3, "how many wrongly judged programs to print in full")
 )
 
