@@ -122,6 +122,7 @@ func checks(gates []ir.Branch, read ir.Instr, seen Reached) (finds ir.Branch, ok
 		case !gate.Test.Takes(digest.Error) || failed:
 			if _, empty, tested := gate.Emptiness(); !isLoopOver(gate) && (empty || !tested) && !admitsFound(gate) {
 				finds, ok = gate, true
+				failsClosed = failsClosed || refusesOnFailure(gate)
 			}
 		}
 	}

@@ -21,7 +21,7 @@ func (s *Simulator) expiry(e Event, call ir.Instr) (life time.Duration, ends boo
 		given := l.Instr.Library().Operand(c.Of)
 		for _, life := range s.durations(l.Frame, given, c.Field, l.Instr) {
 			if c.Field == "" && !catalog.IsDuration(given.Type()) {
-				life *= time.Second
+				life = time.Duration(int64(life) * int64(time.Second)) // a bare number counts seconds
 			}
 			lives = append(lives, life)
 		}

@@ -69,3 +69,33 @@ func comparedWithOne(test ir.Instr) (holds, known bool) {
 	}
 	return map[string]bool{"==": n == 1, "!=": n != 1, "<": 1 < n, "<=": 1 <= n, ">": 1 > n, ">=": 1 >= n}[operator], true
 }
+
+// refusesOnFailure reports whether a gate tests a helper that answers with one flag, and
+// that keeps the call from running if it meets an error:
+//
+//	return !list.Next() && list.Err() == nil
+func refusesOnFailure(gate ir.Branch) bool {
+	call := gate.Test
+	if !call.Op.IsCall() || len(call.Edges()) != 1 || call.Edges()[0].Func == nil {
+		return false
+	}
+	fn := call.Edges()[0].Func
+	refuses := func(answer ir.Instr) bool { return answer.Op == digest.Const && answer.IsZero() == gate.Holds }
+	for ret := range fn.Each(digest.Return) {
+		answers := ret.Operands()
+		if answers[0].Op == digest.Phi {
+			answers = answers[0].Operands()
+		}
+		for _, answer := range answers {
+			if err, failed := (ir.Branch{Test: answer, Holds: gate.Holds}).Failure(); err.Valid() {
+				return !failed
+			}
+		}
+		for branch := range fn.Controls(ret.Block()) {
+			if _, failed := branch.Failure(); failed {
+				return refuses(ret.Arg(0))
+			}
+		}
+	}
+	return false
+}

@@ -237,12 +237,15 @@ func (s *Simulator) excludesInProcess(seen Reached, call ir.Instr) bool {
 }
 
 // answersFromMap reports whether a function says if a lasting map has an entry. One that
-// compares amounts is taken for a rate limiter.
+// compares amounts, or asks another function, is taken for a rate limiter.
 func (s *Simulator) answersFromMap(fn *ir.Func) bool {
 	isEntry := func(in ir.Instr) bool {
 		return in.Op == digest.Element && in.Arg(0).Class == digest.Map && s.remembers(in.Holder()) && decidesResult(in)
 	}
-	return fn.Any(isEntry) && !fn.Any(func(in ir.Instr) bool { return in.Is("<", "<=", ">", ">=") })
+	weighs := func(in ir.Instr) bool {
+		return in.Is("<", "<=", ">", ">=") || in.Op.IsCall() && in.Class == digest.Bool
+	}
+	return fn.Any(isEntry) && !fn.Any(weighs)
 }
 
 // writtenAfter reports whether the function goes on from a call to a write that would

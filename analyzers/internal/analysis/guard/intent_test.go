@@ -88,6 +88,18 @@ func TestBlameOfMemory(t *testing.T) {
 				n, _ := shared.LoadOrStore(id, new(atomic.Int64))
 				return n.(*atomic.Int64).Add(1) < 10
 			}`},
+		{"a map under a mutex", "one process", `if !first(id) { return nil }; return pay(id)`, table + `
+			var mu sync.Mutex
+			func first(id string) bool { mu.Lock(); defer mu.Unlock(); if known[id] { return false }; known[id] = true; return true }`},
+		{"limiters under a mutex", "", `if !allow(id) { return nil }; return pay(id)`, `
+			var mu sync.Mutex
+			var limiters = map[string]interface{ Allow() bool }{}
+			func allow(id string) bool {
+				mu.Lock()
+				defer mu.Unlock()
+				if limiters[id] == nil { limiters[id] = limiters[""] }
+				return limiters[id].Allow()
+			}`},
 		{"a metric within a read", "", `if !active(s, id) { return nil }; return pay(id)`, `
 			var latest atomic.Int64
 			func active(s Store, id string) bool {
@@ -174,6 +186,51 @@ func TestItemOfAnInvoiceThatWasLookedFor(t *testing.T) {
 		if got := onlyPayment(t, strings.Replace(text, "INVOICE", id, 1)).Checked; got != want {
 			t.Errorf("an item of %s: got Checked %t, want %t", id, got, want)
 		}
+	}
+}
+
+func TestLookUpThatAnswersWithOneFlag(t *testing.T) {
+	const text = `
+		func unpaid(id string) bool {
+			list := charge.List(&stripe.ChargeListParams{Customer: &id})
+			BODY
+		}
+		func Collect(id string) {
+			if unpaid(id) {
+				charge.New(&stripe.ChargeParams{Customer: &id})
+			}
+		}`
+	for body, want := range map[string]bool{
+		"return !list.Next() && list.Err() == nil":                                   true,
+		"return !list.Next() || list.Err() != nil":                                   false,
+		"found := list.Next(); if list.Err() != nil { return false }; return !found": true,
+		"found := list.Next(); if list.Err() != nil { return true }; return !found":  false,
+	} {
+		if got := onlyPayment(t, strings.Replace(text, "BODY", body, 1)).Checked; got != want {
+			t.Errorf("%s: got Checked %t, want %t", body, got, want)
+		}
+	}
+}
+
+func TestClaimThatARequestCanBypass(t *testing.T) {
+	const text = `
+		func Serve(db *sql.DB) {
+			next := http.Handler(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { charge.New(&stripe.ChargeParams{}) }))
+			http.HandleFunc("POST /pay", func(w http.ResponseWriter, r *http.Request) {
+				key := r.Header.Get("Idempotency-Key")
+				if key == "" {
+					next.ServeHTTP(w, r)
+				} else if reserve(db, key) {
+					next.ServeHTTP(w, r)
+				}
+			})
+		}
+		func reserve(db *sql.DB, key string) bool {
+			return db.QueryRow("INSERT INTO keys (k) VALUES ($1) ON CONFLICT DO NOTHING RETURNING k", key).Scan(&key) == nil
+		}`
+	flows := slices.DeleteFunc(flowtest.Flows(t, text), func(f *payment.Flow) bool { return f.Claimed })
+	if len(flows) != 1 || len(flows[0].Misses) != 1 || !strings.Contains(flows[0].Misses[0].Why, "only some") {
+		t.Errorf("got the unclaimed flows %v, want one that names the claim on the other path", flows)
 	}
 }
 

@@ -25,7 +25,11 @@ func (s *Simulator) Lookalikes(f *value.Frame, call ir.Instr) []Lookalike {
 	var found []Lookalike
 	for other := range f.Func.All() {
 		remembers := other.Op == digest.Element && other.Arg(0).Class == digest.Map && s.remembers(other.Holder())
-		if other == call || !other.Op.IsCall() && !remembers || !other.Precedes(call) && !call.Precedes(other) {
+		if other == call || !other.Op.IsCall() && !remembers {
+			continue
+		}
+		if !other.Precedes(call) && !call.Precedes(other) {
+			found = append(found, s.bypassed(f, other, call)...)
 			continue
 		}
 		if slices.ContainsFunc(other.Edges(), s.Pays) {
@@ -44,6 +48,31 @@ func (s *Simulator) Lookalikes(f *value.Frame, call ir.Instr) []Lookalike {
 	slices.SortStableFunc(found, func(a, b Lookalike) int { return cmp.Compare(likeness(b.Effect), likeness(a.Effect)) })
 	return found
 }
+
+// bypassed returns the guards behind other that decide on another call of the handler which call runs:
+//
+//	if key == "" {
+//		next.ServeHTTP(w, r)
+//	} else if reserve(key) {
+//		next.ServeHTTP(w, r)
+//	}
+func (s *Simulator) bypassed(f *value.Frame, other, call ir.Instr) (found []Lookalike) {
+	isGuardedTwin := func(twin ir.Instr) bool {
+		return twin.Op == call.Op && twin.Symbol() == call.Symbol() && twin.Arg(0).SameSource(call.Arg(0)) &&
+			other.Dominates(twin) && decidesOn(twin, other)
+	}
+	if call.Op != digest.Invoke && call.Op != digest.Apply || !other.Op.IsCall() || !f.Func.Any(isGuardedTwin) {
+		return nil
+	}
+	for _, seen := range s.Actions(f, other) {
+		if seen.Effect == Acquire && !seen.incidental() && s.wrapped(f, seen) {
+			found = append(found, Lookalike{seen, seen.Kind, onSomePaths})
+		}
+	}
+	return found
+}
+
+const onSomePaths = "is on only some of the paths to the call"
 
 func likeness(effect Effect) int {
 	return slices.Index([]Effect{Read, InMemory, Upsert, Acquire}, effect)
@@ -116,7 +145,7 @@ func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) str
 	case !other.Dominates(call) && seen.Statement.Kind == sqltext.LockRows && seen.Below != nil:
 		return "" // a helper locks the row that it works on, such as a sequence's
 	case !other.Dominates(call):
-		return "is on only some of the paths to the call"
+		return onSomePaths
 	case !read && (counts || isUpkeep(seen)):
 		return ""
 	case !read:

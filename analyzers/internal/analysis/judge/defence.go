@@ -257,10 +257,9 @@ func (j *verdict) handlerDepth() int {
 	return 0
 }
 
-func (j *verdict) doubt(at ir.Instr, evidence payment.Evidence, note string) *payment.Doubt {
+func (j *verdict) doubt(at ir.Instr, evidence payment.Evidence, note string) {
 	d := payment.Doubt{Site: at.Site(), Evidence: evidence, Note: note}
 	if !slices.Contains(j.out.Doubts, d) {
 		j.out.Doubts = append(j.out.Doubts, d)
 	}
-	return &d
 }

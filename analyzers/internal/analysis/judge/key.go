@@ -170,8 +170,11 @@ func (j *verdict) weighKey() {
 	if slices.ContainsFunc(c.origins, value.Origin.IsEmpty) {
 		key.Missing = j.missing(c)
 	}
-	for _, o := range c.origins {
+	for i, o := range slices.Concat(c.origins, j.refetched(c)) {
 		ingredient, ok := j.ingredient(j.rewritten(o), c)
+		if i >= len(c.origins) && ingredient.ReadBack {
+			continue // the row is added only if a read finds none
+		}
 		known := func(old payment.Ingredient) bool { return old.Site == ingredient.Site && old.At == ingredient.At }
 		if ok && !slices.ContainsFunc(key.Ingredients, known) {
 			key.Ingredients = append(key.Ingredients, ingredient)

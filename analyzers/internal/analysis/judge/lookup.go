@@ -29,7 +29,7 @@ func (j *verdict) lookups() []payment.Source {
 		}
 		own := s.source(o)
 		names := own
-		for _, asked := range j.askedFor(at, o.Column) {
+		for _, asked := range j.askedFor(at, o.Column, value.ByName) {
 			if parts := s.parts(asked); len(parts) == 1 && !reshapes(asked) {
 				names = append(slices.Clip(names), s.source(parts[0])...)
 			}
@@ -51,7 +51,7 @@ func (j *verdict) frameOf(f *value.Frame) *value.Frame {
 }
 
 // askedFor returns what the statement at l requires a column to equal.
-func (j *verdict) askedFor(l value.Location, column *value.Column) []value.Origin {
+func (j *verdict) askedFor(l value.Location, column *value.Column, mode value.Mode) []value.Origin {
 	var all []value.Origin
 	queries, _ := j.values.Queries(l.Context(), l.Instr.Library())
 	for _, q := range queries {
@@ -59,7 +59,7 @@ func (j *verdict) askedFor(l value.Location, column *value.Column) []value.Origi
 			ofTable := test.Table == "" || test.Table == column.Table
 			if ofTable && test.Column == column.Name && test.Operator == "=" && !test.Optional && len(test.Values) == 1 {
 				if bound := j.values.Bound(q, test.Values[0]); bound.Valid() {
-					all = append(all, j.values.Origins(bound, value.ByName)...)
+					all = append(all, j.values.Origins(bound, mode)...)
 				}
 			}
 		}

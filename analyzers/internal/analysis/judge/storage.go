@@ -57,6 +57,36 @@ func (j *verdict) rewritten(o value.Origin) value.Origin {
 	return o
 }
 
+// refetched returns the new values that a key holds by way of a row which the path
+// inserts and then reads again:
+//
+//	id := create(order)
+//	row := find(id)
+//	params.SetIdempotencyKey(row.ID)
+//
+// Where a guard stops the repeat, recovery reads that same row, so there are none.
+func (j *verdict) refetched(key carrier) (found []value.Origin) {
+	isOfNewRow := func(o value.Origin) bool {
+		return o.Kind == value.Stored && o.Column != nil && slices.ContainsFunc(j.path.Writes, func(w guard.Reached) bool {
+			return w.Store == o.Column.Table && w.Statement.Kind == sqltext.Insert
+		})
+	}
+	if j.overall.stopsRepeat() != nil || !slices.ContainsFunc(key.origins, isOfNewRow) {
+		return nil
+	}
+	for _, o := range j.onWitness().key.origins {
+		if !isOfNewRow(o) || o.Frame.Detached() || !ir.Is[catalog.Statement](o.Instr.Library()) {
+			continue
+		}
+		for _, sought := range j.askedFor(o.Location, o.Column, value.Deep) {
+			if sought.Unstable() && !sought.Frame.Detached() {
+				found = append(found, sought.Then(o.Trail))
+			}
+		}
+	}
+	return found
+}
+
 // asked returns what the path tests of the row that o is read from, in that read
 // and in its guards.
 func (j *verdict) asked(o value.Origin) (tests []sqltext.Test) {

@@ -40,6 +40,12 @@ func Collect(db *sql.DB, id string) {
 			"tries.id"},
 		{"the latest row", exec("INSERT INTO tries (o) VALUES ($1)", "") +
 			scan("SELECT id FROM tries WHERE o = $1 ORDER BY id DESC LIMIT 1", ""), "tries.id"},
+		{"a new row that is read again", `var made string
+			db.QueryRow("INSERT INTO tries (o) VALUES ($1) RETURNING id", id).Scan(&made)
+			db.QueryRow("SELECT id FROM tries WHERE id = $1", made).Scan(&key)`, "tries.id"},
+		{"an old row that is read again", exec("INSERT INTO tries (o) VALUES ($1)", "") +
+			scan("SELECT id FROM tries WHERE id = $1", ""), ""},
+		{"the number before a counter's", scan("UPDATE counters SET n = n + 1 WHERE id = $1 RETURNING n - 1", ""), "counters.n"},
 		{"the first row", exec("INSERT INTO tries (o) VALUES ($1)", "") +
 			scan("SELECT id FROM tries WHERE o = $1 ORDER BY id LIMIT 1", ""), ""},
 		{"the latest of another kind", exec("INSERT INTO tries (o, kind) VALUES ($1, 'log')", "") +

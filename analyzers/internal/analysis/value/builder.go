@@ -332,8 +332,8 @@ func (b *builder) literal(o Origin, word string) []clause {
 		role, ok := ir.RoleOf[catalog.Clause](b.Program, part.Symbol())
 		if store := storeTo(part); ok && store.Valid() && !store.Arg(1).IsZero() {
 			text := role.Template
-			if strings.Contains(text, "%s") {
-				text = strings.Replace(text, "%s", b.namesIn(o.Context(), store), 1)
+			if before, after, lists := strings.Cut(text, "%s"); lists {
+				text = before + b.namesIn(o.Context(), store) + after
 			}
 			clauses = append(clauses, clause{text: text})
 		}

@@ -177,7 +177,7 @@ func picked(q *Query, pick ir.Selector) (name, from string) {
 			}
 			return "", q.Table
 		case atPosition && int(pick.Index) != i, !atPosition && !sameColumn(result.Name, pick.Name):
-		case result.Value.Kind == sqltext.Column:
+		case result.Value.Kind == sqltext.Column, result.Value.Kind == sqltext.Step && q.Kind != sqltext.Select:
 			return result.Value.Text, cmp.Or(result.Table, q.Table)
 		default:
 			return result.Name, ""
@@ -249,4 +249,10 @@ func (t *Tracer) IsNew(insert *Query, column string) bool {
 		return slices.ContainsFunc(t.Origins(t.Bound(insert, x), Deep), Origin.Unstable)
 	}
 	return x.Kind == sqltext.Generated || x.Kind == sqltext.Clock
+}
+
+// Then returns o with further steps, as after a read has given it back from a column.
+func (o Origin) Then(steps *Trail) Origin {
+	o.Trail = o.Trail.then(steps)
+	return o
 }

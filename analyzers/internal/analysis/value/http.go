@@ -154,11 +154,12 @@ func (s *search) unsent(e *ir.Edge, g goal) bool {
 	if !ir.Is[catalog.NewRequest](e) || g.path == nil && g.mode&Deep != 0 {
 		return false
 	}
-	if g.path == nil {
+	switch {
+	case g.path == nil:
 		s.emit(Made, e.Site, g)
-	} else if g.path.Any(func(step ir.Selector) bool { return step.Kind == ir.ByFold }) {
+	case g.path.Any(func(step ir.Selector) bool { return step.Kind == ir.ByFold }):
 		s.emit(Empty, e.Site, g)
-	} else {
+	default:
 		return false
 	}
 	return true

@@ -124,10 +124,11 @@ func insertion(head string, cells []cell) clause {
 	head, conflict, _ := strings.Cut(head, " VALUES (?)")
 	text := head + " (" + strings.Join(columns, ", ") + ") VALUES (" + strings.Join(texts, ", ") + ")"
 	if conflict != "" && !isNew { // gorm's Save rewrites all of a record that has an ID
-		text += " ON CONFLICT DO UPDATE"
+		var rewrites []string
 		for _, column := range columns {
-			text += " SET " + column + " = excluded." + column
+			rewrites = append(rewrites, "SET "+column+" = excluded."+column)
 		}
+		text += " ON CONFLICT DO UPDATE " + strings.Join(rewrites, " ")
 	}
 	return clause{text, values}
 }

@@ -88,8 +88,8 @@ func brokers() []Library {
 			// Core NATS, which never redelivers, shares its Msg with the older JetStream
 			// API. Only the subscription or an acknowledgement tells them apart.
 			in("github.com/nats-io/nats.go",
-				on("JetStream", "Subscribe", consumes(Arg(1)).unless(OneAttempt)),
-				on("JetStream", "QueueSubscribe", consumes(Arg(2)).unless(OneAttempt)),
+				on("JetStream", "Subscribe", consumes(Arg(1)).unlessOnce()),
+				on("JetStream", "QueueSubscribe", consumes(Arg(2)).unlessOnce()),
 				on("Conn", "Subscribe QueueSubscribe", Callback{Func: Last, Detached: true}),
 				top("AckNone", Option{OneAttempt}),
 				top("MaxDeliver", when(OneAttempt, equals(Arg(0), "", "1"))),
@@ -101,7 +101,7 @@ func brokers() []Library {
 			),
 			in("github.com/nats-io/nats.go/jetstream",
 				typed("Msg", Message{jetStream}),
-				on("Consumer PushConsumer", "Consume", consumes(Arg(0)).unless(OneAttempt)),
+				on("Consumer PushConsumer", "Consume", consumes(Arg(0)).unlessOnce()),
 				on("Consumer MessagesContext", "Next", Delivery{Noun: jetStream, Once: OneAttempt}),
 				on("StreamConsumerManager ConsumerManager", "CreateConsumer CreateOrUpdateConsumer UpdateConsumer", unacknowledged),
 				on("StreamConsumerManager ConsumerManager", "CreatePushConsumer CreateOrUpdatePushConsumer", unacknowledged),

@@ -68,11 +68,13 @@ const (
 	VersionHeader = "Stripe-Version"
 )
 
-// The type of a parsed URL, and the fields that say where it leads.
+// URLType is the type of a parsed URL.
+const URLType digest.Symbol = "net/url:URL"
+
+// The fields of a parsed URL that say where it leads.
 const (
-	URLType digest.Symbol = "net/url:URL"
-	URLHost               = "Host"
-	URLPath               = "Path"
+	URLHost = "Host"
+	URLPath = "Path"
 )
 
 // Hole stands in a path or URL for a part that is not constant.

@@ -6,7 +6,7 @@ func retriers() []Library {
 	const failsafe = "github.com/failsafe-go/failsafe-go"
 	counts := Callback{Func: Arg(0), Attempt: Arg(0)}
 	// once is for a retry that an option can limit to its first attempt.
-	once := func(f Operand) Callback { return retries(f).unless(OneAttempt) }
+	once := func(f Operand) Callback { return retries(f).unlessOnce() }
 	const retryable = "retryable error"
 	counted := func(f Operand) Callback { return Callback{Func: f, Scope: payment.Retry, Attempt: Arg(0)} }
 	return []Library{

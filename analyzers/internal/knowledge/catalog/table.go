@@ -111,7 +111,7 @@ func consumes(f Operand) Callback {
 }
 
 func (c Callback) method(name string) Callback { c.Method = name; return c }
-func (c Callback) unless(name string) Callback { c.Unless = name; return c }
+func (c Callback) unlessOnce() Callback        { c.Unless = OneAttempt; return c }
 func (c Callback) passing(a Operand) Callback  { c.Args = a; return c }
 
 // locking is for a lock whose loser gets an error.

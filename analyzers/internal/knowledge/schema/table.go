@@ -43,7 +43,7 @@ type Index struct {
 }
 
 // IgnoresNull reports whether rows with a NULL in one of its columns never collide.
-func (i Index) IgnoresNull() bool { return !i.nullsEqual }
+func (index Index) IgnoresNull() bool { return !index.nullsEqual }
 
 // Column returns the column with a name, or nil. The table may be nil.
 func (t *Table) Column(name string) *Column {
