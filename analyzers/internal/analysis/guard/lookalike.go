@@ -89,17 +89,17 @@ func (s *Simulator) remembers(holder ir.Instr) bool {
 // resembles says how an action behind the instruction other fails to guard call.
 func (s *Simulator) resembles(f *value.Frame, seen Reached, other, call ir.Instr) (payment.GuardKind, string) {
 	const either = payment.Claim | payment.Lock
-	decides := other.Dominates(call) && decidesOn(call, other)
+	decides := func() bool { return other.Dominates(call) && decidesOn(call, other) }
 	switch {
 	case seen.Effect == Acquire && !seen.incidental() && (s.wrapped(f, seen) || s.picksWork(f, seen, call)):
 		return seen.Kind, s.flaw(f, seen, other, call)
-	case seen.Effect == Upsert && decides && s.wrapped(f, seen) && !s.ensuresRow(f, seen, call):
+	case seen.Effect == Upsert && decides() && s.wrapped(f, seen) && !s.ensuresRow(f, seen, call):
 		return payment.Claim, "is an upsert, which always succeeds"
-	case seen.Effect == Save && decides && keepsCondition(seen) && isHeeded(seen) && s.wrapped(f, seen):
+	case seen.Effect == Save && keepsCondition(seen) && isHeeded(seen) && decides() && s.wrapped(f, seen):
 		return payment.Claim, "leaves its own condition true, so a repeat wins it again"
 	case seen.Effect == InMemory && s.guardsInProcess(seen, call):
 		return either, "holds within one process only"
-	case seen.Effect == Read && decides && s.writtenAfter(f, seen, call):
+	case seen.Effect == Read && decides() && s.writtenAfter(f, seen, call):
 		return payment.Claim, "only reads, so a repeat can slip in before the write"
 	}
 	return 0, ""
