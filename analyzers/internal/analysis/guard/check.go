@@ -49,6 +49,8 @@ func (s *Simulator) Precautions(f *value.Frame, call ir.Instr) Precautions {
 			}
 			if seen.readsTable() && !slices.ContainsFunc(earlier.Edges(), s.Pays) {
 				found.Checks = append(found.Checks, Check{seen, lastGate(gates, earlier), s.creation(f, seen, call)})
+			} else if check, ok := checksList(gates, earlier, seen); ok {
+				found.Checks = append(found.Checks, check)
 			} else if gate, ok := checks(gates, earlier, seen); ok && !seen.readsTable() {
 				found.Checks = append(found.Checks, Check{Reached: seen, Gate: gate})
 			}
@@ -127,6 +129,33 @@ func checks(gates []ir.Branch, read ir.Instr, seen Reached) (finds ir.Branch, ok
 		}
 	}
 	return finds, ok && failsClosed && heedsFailure(seen.Instr)
+}
+
+// checksList is checks for a read of one object at Stripe that comes with a list of others:
+//
+//	for _, sub := range customer.Subscriptions.Data {
+func checksList(gates []ir.Branch, read ir.Instr, seen Reached) (Check, bool) {
+	if lookup, _ := ir.Role[catalog.Lookup](seen.Call); lookup.Resource == "" || seen.Store != "" {
+		return Check{}, false
+	}
+	var listed string
+	lists := func(in ir.Instr) bool {
+		if in.Op != digest.Field || catalog.Lists(in.Symbol()) == "" {
+			return false
+		}
+		listed = catalog.Lists(in.Symbol())
+		return true
+	}
+	gates = slices.DeleteFunc(slices.Clone(gates), func(gate ir.Branch) bool {
+		return !gate.Test.Takes(digest.Error) && !gate.Test.DependsThrough(lists, isNoCall(gate.Test))
+	})
+	gate, ok := checks(gates, read, seen)
+	if !ok || listed == "" || gate.Test.Takes(digest.Error) {
+		return Check{}, false
+	}
+	search := *seen.Action
+	search.Store = StripeStore(listed)
+	return Check{Reached: Reached{seen.Location, &search}, Gate: gate}, true
 }
 
 // rangeBody returns the closure that is the body of a loop such as

@@ -168,6 +168,13 @@ func isUpkeep(update Reached) bool {
 		!slices.ContainsFunc(update.Statement.Writes, isOther)
 }
 
+// addsBatch reports whether a mapper's insert is given a list of records, of which no one count would tell.
+func addsBatch(insert Reached) bool {
+	role, _ := ir.Role[catalog.Statement](insert.Call)
+	given := insert.Call.Arguments()
+	return insert.inserts() && role.Text == 0 && len(given) > 0 && given[0].Unboxed().Class == digest.Slice
+}
+
 // keepsCondition reports whether an update asks for some states of a column, and sets one of them:
 //
 //	UPDATE orders SET state = 'charging' WHERE id = $1 AND state IN ('due', 'charging')

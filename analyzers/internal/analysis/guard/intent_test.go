@@ -234,6 +234,27 @@ func TestClaimThatARequestCanBypass(t *testing.T) {
 	}
 }
 
+func TestSubscriptionsThatComeWithTheirCustomer(t *testing.T) {
+	const text = `
+		func Subscribe(id string) error {
+			payer, err := customer.Get(id, nil)
+			if err != nil { return err }
+			TEST
+			_, err = subscription.New(&stripe.SubscriptionParams{Customer: &id})
+			return err
+		}`
+	for test, want := range map[string]bool{
+		`for _, s := range payer.Subscriptions.Data { if s.Status != "canceled" { return nil } }`: true,
+		`if len(payer.Subscriptions.Data) > 0 { return nil }`:                                     true,
+		`if len(payer.Subscriptions.Data) == 0 { return nil }`:                                    false,
+		`if payer.Deleted { return nil }`:                                                         false,
+	} {
+		if got := onlyPayment(t, strings.Replace(text, "TEST", test, 1)).Checked; got != want {
+			t.Errorf("%s: got Checked %t, want %t", test, got, want)
+		}
+	}
+}
+
 func onlyPayment(t *testing.T, text string) *payment.Flow {
 	t.Helper()
 	flows := slices.DeleteFunc(flowtest.Flows(t, text), func(f *payment.Flow) bool { return !f.Call.Payment })

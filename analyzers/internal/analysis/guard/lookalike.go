@@ -146,7 +146,7 @@ func (s *Simulator) flaw(f *value.Frame, seen Reached, other, call ir.Instr) str
 		return "" // a helper locks the row that it works on, such as a sequence's
 	case !other.Dominates(call):
 		return onSomePaths
-	case !read && (counts || isUpkeep(seen)):
+	case !read && (counts || isUpkeep(seen) || addsBatch(seen)):
 		return ""
 	case !read:
 		return "has its outcome dropped, so the loser goes on"

@@ -32,6 +32,9 @@ func (j *verdict) ingredient(o value.Origin, key carrier) (payment.Ingredient, b
 	found.ID += " at " + at.Site().ID
 
 	read, readBack := j.readBack(o, key)
+	if readBack && j.out.Claimed {
+		return payment.Ingredient{}, false // one run stores it, and recovery reads it back
+	}
 	var remaking []int
 	for i, s := range j.path.Scopes {
 		// Replicas tick together, so each finds nothing stored unless a guard holds it back.

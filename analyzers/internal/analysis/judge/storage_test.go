@@ -144,3 +144,25 @@ func Collect() {
 		t.Errorf("got the reuses %v, want none", got)
 	}
 }
+
+func TestKeyThatIsReadBackBehindAClaim(t *testing.T) {
+	const program = `
+func Collect(db *sql.DB, id string) {
+	const claim = "UPDATE orders SET state = 'charging' WHERE id = $1 AND state = 'due' RETURNING id"
+	if db.QueryRow(claim, id).Scan(&id) != nil {
+		return
+	}
+	var key string
+	db.QueryRow("SELECT k FROM keys WHERE o = $1", id).Scan(&key)
+	if key == "" {
+		key = rand.Text()
+		db.Exec("INSERT INTO keys (o, k) VALUES ($1, $2)", id, key)
+	}
+	params := &stripe.ChargeParams{}
+	params.SetIdempotencyKey(key)
+	charge.New(params)
+}`
+	if f := flowtest.Only(t, program); !f.Claimed || len(f.Key.Ingredients) > 0 {
+		t.Errorf("got Claimed %t and the ingredients %v, want a claim and none", f.Claimed, f.Key.Ingredients)
+	}
+}

@@ -78,6 +78,18 @@ const AdvisoryFamily = "advisory"
 // Searches reports whether a read at Stripe finds objects whose IDs the caller does not know.
 func Searches(method string) bool { return startsWithWord(method, "List", "Search", "All") }
 
+// Lists returns the resource whose objects a field of one of Stripe's objects lists, or "".
+// A read of that object is then a search for them.
+func Lists(field digest.Symbol) string {
+	if !IsStripe(field.Package()) {
+		return ""
+	}
+	return map[[2]string]string{
+		{"Customer", "Subscriptions"}: "subscription",
+		{"Charge", "Refunds"}:         "refund",
+	}[[2]string{field.Owner().Name(), field.Name()}]
+}
+
 // DeclineField is the field of Stripe's error that is set only for a declined card.
 const DeclineField = "DeclineCode"
 
