@@ -68,7 +68,7 @@ func verdict(c *compare.Comparison, m compare.Match, resender *payment.Flow) com
 	if resender != nil {
 		f.Message = says(" has a new key formula: a payment in flight during the deploy is sent under two keys")
 		f.Advice = "keep the old formula for payments that have begun, as by storing each key with its payment"
-		claim := "none stops " + resender.Trigger.Name + " from sending it again"
+		claim := "none stops a resend (" + resender.Trigger.Name + ")"
 		if m.ClaimChanged() {
 			claim = "it is taken on a new value too, so the rows that are there stop nothing"
 			f.Advice = "keep the value that the claim is taken on, or migrate its rows in the same deploy"

@@ -53,6 +53,18 @@ func (r *request) sketchKey() {
 		}
 	}
 	r.sketch.Recalled = recalled
+	// The origins' trails end at the last join. What is joined has trails of its own.
+	for _, gap := range slices.Concat(r.texts...) {
+		if gap.Hole == nil {
+			continue
+		}
+		for _, step := range slices.Backward(gap.Hole.Trail.Steps()) {
+			r.addPlace(step.Instr)
+		}
+		if gap.Operand.Valid() {
+			r.addPlace(gap.Operand)
+		}
+	}
 }
 
 // constants returns the skeletons of some texts, sorted.
@@ -111,7 +123,7 @@ func (r *request) addPlace(in ir.Instr) {
 // label names a hole by its column, or as the code spells it.
 func (s sketcher) label(gap value.Piece) string {
 	o, parts := *gap.Hole, s.parts(*gap.Hole)
-	name := ""
+	var name string
 	switch call := o.Instr.Library(); {
 	case reshapes(o) && len(parts) > 0:
 		var names []string

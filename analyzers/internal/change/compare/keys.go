@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 )
@@ -133,11 +134,29 @@ func patternsOf(flow *payment.Flow) []payment.Pattern {
 	return patterns
 }
 
-// KeyShift shows how a key has changed.
+// KeyShift shows how a key has changed. Of several texts that it may be, it shows
+// one that is lost and one that is gained.
 func KeyShift(m Match) string {
 	old, current := m.Old.Key.Text, m.New.Key.Text
 	if old == current {
 		old, current = m.Old.Key.Formula, m.New.Key.Formula
 	}
-	return old + " -> " + current
+	before, now := strings.Split(old, " or "), strings.Split(current, " or ")
+	lost, gained := firstOnlyIn(before, now), firstOnlyIn(now, before)
+	switch {
+	case lost == "":
+		return before[0] + " -> also " + gained
+	case gained == "":
+		return old + " -> " + current
+	}
+	return lost + " -> " + gained
+}
+
+func firstOnlyIn(texts, others []string) string {
+	for _, text := range texts {
+		if !slices.Contains(others, text) {
+			return text
+		}
+	}
+	return ""
 }

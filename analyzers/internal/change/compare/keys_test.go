@@ -7,6 +7,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/flowtest"
 	"github.com/chargeonce/chargeonce/analyzers/internal/change/compare"
 	"github.com/chargeonce/chargeonce/analyzers/internal/change/diff"
+	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
 )
 
 // keyed is a program whose key is the expression KEY.
@@ -114,6 +115,19 @@ func TestKeyFormulas(t *testing.T) {
 				t.Errorf("from %s: got %d, want %d", test.old, got, test.want)
 			}
 		})
+	}
+}
+
+func TestKeyShiftShowsOneText(t *testing.T) {
+	for _, test := range []struct{ old, current, want string }{
+		{"a or a/{x}", "b or b/{x}", "a -> b"},
+		{"a or b", "a or c", "b -> c"},
+		{"a", "a or b", "a -> also b"},
+	} {
+		flow := func(text string) *payment.Flow { return &payment.Flow{Key: payment.Key{Text: text}} }
+		if got := compare.KeyShift(compare.Match{Old: flow(test.old), New: flow(test.current)}); got != test.want {
+			t.Errorf("got %q, want %q", got, test.want)
+		}
 	}
 }
 
