@@ -103,11 +103,15 @@ func (j *verdict) setBetween(s flow.Scope, first, second ir.Instr, part *ir.Path
 
 // comesWithItem reports whether o is the item of a loop, or is fetched for it.
 func comesWithItem(loop flow.Region, o value.Origin) bool {
-	if o.Frame != loop.Frame || !loop.Contains(o.Location) {
+	if o.Frame != loop.Frame {
 		return false
 	}
 	anchor := o.Anchor()
-	return o.Kind == value.Item && o.Below == nil || o.Opaque() && (anchor.Op.IsCall() || anchor.Op == digest.Receive) && scope.WalksItems(anchor, loop.Loop)
+	if !loop.Contains(o.Location) { // a row that is scanned has its query for an origin
+		return o.Opaque() && scope.Iterates(loop.Loop, anchor)
+	}
+	fetched := o.Opaque() && (anchor.Op.IsCall() || anchor.Op == digest.Receive)
+	return o.Kind == value.Item && o.Below == nil || fetched && scope.WalksItems(anchor, loop.Loop)
 }
 
 // sameBody reports whether nothing that the params hold, other than the key, is

@@ -20,17 +20,22 @@ func WalksItems(call ir.Instr, loop *ir.Loop) bool {
 			return false
 		case in.Op == digest.Element:
 			return in.Arg(1).DependsOn(counter) || counter(in.Arg(0))
-		case in.Op == digest.Phi: // a linked list
-			return counter(in) && slices.ContainsFunc(in.Operands(), func(next ir.Instr) bool {
-				node, link := next.Source()
-				return node == in && link != nil && link.Kind == ir.ByField
-			})
+		case in.Op == digest.Phi:
+			return isLink(in, loop)
 		case in.Op == digest.Result:
 			return counter(in.Arg(0)) && in.Index == 1 || yieldsNext(in.Arg(0), loop)
 		case in.Op == digest.Receive:
 			return !in.Has(digest.Signal) && !catalog.IsTime(in.Type())
 		}
 		return in.Op.IsCall() && readsIterator(in, loop)
+	})
+}
+
+// isLink reports whether in is the variable with which a loop walks a linked list.
+func isLink(in ir.Instr, loop *ir.Loop) bool {
+	return in.Op == digest.Phi && in.Block() == loop.Head && slices.ContainsFunc(in.Operands(), func(next ir.Instr) bool {
+		node, link := next.Source()
+		return node == in && link != nil && link.Kind == ir.ByField
 	})
 }
 
@@ -46,6 +51,17 @@ func readsIterator(call ir.Instr, loop *ir.Loop) bool {
 		}
 		moved, _ := exit.Test.Arg(0).Source()
 		return moved == iterator
+	})
+}
+
+// Iterates reports whether a loop's condition moves on the iterator that source is or returns.
+func Iterates(loop *ir.Loop, source ir.Instr) bool {
+	return slices.ContainsFunc(loop.Exits(), func(exit ir.Branch) bool {
+		if exit.From != loop.Head || exit.Test.Library() == nil || len(exit.Test.Args) == 0 {
+			return false
+		}
+		moved, _ := exit.Test.Arg(0).Source()
+		return moved == source || moved.Op == digest.Result && moved.Arg(0) == source
 	})
 }
 

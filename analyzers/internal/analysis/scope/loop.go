@@ -26,10 +26,10 @@ import (
 func (x *Finder) classify(f *value.Frame, call ir.Instr, loop *ir.Loop, polls bool) (_ Scope, why string) {
 	name := f.Func.Name()
 	retry := Scope{Region: Region{Loop: loop}, Kind: payment.Retry, Opener: loop.Start()}
-	walks := WalksItems(call, loop)
+	this, walks := pass{x, f, call, loop}, WalksItems(call, loop)
 	next := x.guards.Continuations(f, call, guard.Extent{Loop: loop, Stop: []ir.Instr{call}})
 	switch {
-	case repeatsFailure(next) && pass{x, f, call, loop}.keepsFailures(next):
+	case repeatsFailure(next) && this.keepsFailures(next):
 		retry.Note = name + " keeps what failed, and tries it again"
 		return retry, "the loop is a retry: what fails stays in its input"
 	case repeatsFailure(next) && endsOnSuccess(call, next):
@@ -47,6 +47,10 @@ func (x *Finder) classify(f *value.Frame, call ir.Instr, loop *ir.Loop, polls bo
 		s := Scope{Region: Region{Loop: loop}, Kind: payment.Schedule, Opener: driver, Note: name + " runs on a timer, in every replica"}
 		s.Label = interval(f.Func) + ", " + name
 		return s, "the loop is a schedule: the clock drives it, and the work does not end it"
+	}
+	if guard.Stops(next, guard.Failed) && this.awaitsSuccess() {
+		retry.Note = name + " tries again in a loop until it succeeds"
+		return retry, "the loop is a retry: it comes round after a failure, and only a success moves it on"
 	}
 	if walks {
 		return Scope{}, "the loop is no scope: each pass takes another item"
