@@ -16,7 +16,8 @@ func TestNearMisses(t *testing.T) {
 			Details []struct{ Label, Text string }
 		}
 	}
-	if err := json.Unmarshal(output(t, filepath.Join(root, "testdata", "cases"), tool(), "-format=json"), &report); err != nil {
+	if err := json.Unmarshal(output(t, filepath.Join(root, "testdata", "cases"), tool(), "-format=json"),
+		&report); err != nil {
 		t.Fatal(err)
 	}
 	said := map[string]string{}

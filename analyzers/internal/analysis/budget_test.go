@@ -46,7 +46,8 @@ func stable(flows []*payment.Flow) string {
 
 func TestTaskBudgetCostsOnlyItsFlow(t *testing.T) {
 	pkgs, budget := lopsided(t), analysis.DefaultBudget()
-	if got := linkWithin(t.Context(), pkgs, budget); len(got.Problems) > 0 || stable(got.Flows) != "Before Costly Later" {
+	if got := linkWithin(t.Context(), pkgs, budget); len(got.Problems) > 0 ||
+		stable(got.Flows) != "Before Costly Later" {
 		t.Errorf("within the budget: got %q and the problems %v", stable(got.Flows), got.Problems)
 	}
 	budget.Task = 1500
@@ -68,7 +69,8 @@ func TestTotalBudgetIsNeverSilent(t *testing.T) {
 	}
 	for budget.Total--; budget.Total > 0; budget.Total /= 3 {
 		got := linkWithin(t.Context(), pkgs, budget)
-		if len(got.Problems) != 1 || !strings.Contains(got.Problems[0].Note, fmt.Sprint("after ", budget.Total, " steps")) {
+		if len(got.Problems) != 1 || !strings.Contains(got.Problems[0].Note,
+			fmt.Sprint("after ", budget.Total, " steps")) {
 			t.Errorf("with %d steps: got %d flows and the problems %v", budget.Total, len(got.Flows), got.Problems)
 		}
 	}

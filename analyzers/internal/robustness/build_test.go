@@ -151,7 +151,9 @@ func (b *builder) pay(at place) string {
 	}
 	prepare := fill
 	if moves := b.moves[paramsValue]; len(moves) > 0 {
-		prepare = "$params := " + b.moved(moves, at, "*"+paramsType, func(place) string { return lines(fill, "return $params") })
+		prepare = "$params := " + b.moved(moves, at, "*"+paramsType, func(place) string {
+			return lines(fill, "return $params")
+		})
 	}
 
 	receiver := "$api"
@@ -170,7 +172,8 @@ func (b *builder) clientType() string {
 	case resourceClient:
 		return "*" + b.payment.pkg + ".Client"
 	case ownInterface:
-		b.declare("$ports", fmt.Sprintf("type $Payments interface {\nNew(*stripe.%sParams) (*stripe.%[1]s, error)\n}", b.payment.resource))
+		b.declare("$ports", fmt.Sprintf("type $Payments interface {\nNew(*stripe.%sParams) (*stripe.%[1]s, error)\n}",
+			b.payment.resource))
 		return "$ports.$Payments"
 	}
 	return "*client.API"

@@ -39,7 +39,9 @@ var repeated = regexp.MustCompile(`(?s)«.*?»`)
 
 func (l limit) text(size int, p probe) string {
 	text := strings.ReplaceAll(l.program, "PROBE", p.code)
-	text = repeated.ReplaceAllStringFunc(text, func(part string) string { return repeat(size, strings.Trim(part, "«»")) })
+	text = repeated.ReplaceAllStringFunc(text, func(part string) string {
+		return repeat(size, strings.Trim(part, "«»"))
+	})
 	return strings.ReplaceAll(text, "SIZE", fmt.Sprint(size))
 }
 

@@ -45,7 +45,10 @@ func guardKinds() []guardKind {
 		{name: "none", strength: unguarded},
 
 		{name: "insert", strength: claim, take: countRows("$db", insert), won: "$rows == 1", lost: "$rows != 1"},
-		{name: "conditional update", strength: claim, take: countRows("$db", update), won: "$rows > 0", lost: "$rows == 0"},
+		{
+			name: "conditional update", strength: claim, take: countRows("$db", update), won: "$rows > 0",
+			lost: "$rows == 0",
+		},
 		{
 			name: "insert returning", strength: claim,
 			take: lines(
@@ -56,12 +59,21 @@ func guardKinds() []guardKind {
 		},
 
 		{name: "lease", strength: lock, take: countRows("$db", lease), won: "$rows == 1", lost: "$rows != 1"},
-		{name: "try-lock", strength: lock, prepare: connect, take: tryLock, won: "$held", lost: "!$held", onSuccess: unlock, onFailure: unlock},
+		{
+			name: "try-lock", strength: lock, prepare: connect, take: tryLock, won: "$held", lost: "!$held",
+			onSuccess: unlock, onFailure: unlock,
+		},
 		{name: "blocking lock", strength: lock, prepare: connect, take: waitLock, onSuccess: unlock, onFailure: unlock},
 
-		{name: "claim with its outcome dropped", strength: nearMiss, take: "if _, $err := " + record + "; $err != nil {\nFAIL\n}"},
+		{
+			name: "claim with its outcome dropped", strength: nearMiss,
+			take: "if _, $err := " + record + "; $err != nil {\nFAIL\n}",
+		},
 		{name: "claim after the call", strength: nearMiss, onSuccess: record},
-		{name: "claim the wrong way round", strength: nearMiss, take: countRows("$db", insert), won: "$rows == 0", lost: "$rows != 0"},
+		{
+			name: "claim the wrong way round", strength: nearMiss, take: countRows("$db", insert), won: "$rows == 0",
+			lost: "$rows != 0",
+		},
 		{
 			name: "claim for large amounts only", strength: nearMiss, take: countRows("$db", insert),
 			won: "$rows == 1 || $amount < 100", lost: "$rows != 1 && $amount >= 100",
@@ -82,7 +94,10 @@ func guardKinds() []guardKind {
 			name: "map in memory", strength: nearMiss, declaration: "var $seen sync.Map",
 			take: `_, $known := $seen.LoadOrStore($order, true)`, won: "!$known", lost: "$known",
 		},
-		{name: "try-lock with its answer dropped", strength: nearMiss, prepare: connect, take: tryLock, onSuccess: unlock, onFailure: unlock},
+		{
+			name: "try-lock with its answer dropped", strength: nearMiss, prepare: connect, take: tryLock,
+			onSuccess: unlock, onFailure: unlock,
+		},
 		{name: "lock released before the call", strength: nearMiss, prepare: connect, take: lines(waitLock, unlock)},
 	}
 }

@@ -59,18 +59,21 @@ func valueLimits() []limit {
 				«case THIS: n = n.fTHIS
 				»}
 			}
-			return pay(db, order, n.key)`) + "type node struct { key string; «fTHIS *node;» }", keyProbes(doubted, doubted)},
+			return pay(db, order, n.key)`) + "type node struct { key string; «fTHIS *node;» }",
+			keyProbes(doubted, doubted)},
 
 		{"value.MaxDataTurns", 2, 6, handler(`
 			n := «&node{key: order, next: »&node{key: PROBE}«}»
-			return pay(db, order, n«.next».key)`) + "type node struct { key string; next *node }", keyProbes(kept, doubted)},
+			return pay(db, order, n«.next».key)`) + "type node struct { key string; next *node }",
+			keyProbes(kept, doubted)},
 
 		{"value.MaxPaths", 100, 4200, handler(`
 			return pay(db, order, join(wide{row{last: PROBE}}))`) + `
 			type row struct { «fTHIS, »last string }
 			type wide struct{ row row }
 			func same(w wide) wide { return w }
-			func join(w wide) string { return fmt.Sprint(«same(w).row.fTHIS, » same(w).row.last) }`, keyProbes(doubted, doubted)},
+			func join(w wide) string { return fmt.Sprint(«same(w).row.fTHIS, » same(w).row.last) }`,
+			keyProbes(doubted, doubted)},
 
 		{"value.MaxOrigins", 1000, 4200, handler("return pay(db, order, pick(order))") + `
 			func pick(order string) string {
@@ -321,7 +324,8 @@ func guardLimits() []limit {
 		{"guard.MaxStates", 3, 9, keylessHandler(ifClaimed, `
 			«if len(payload) > THIS { db.Begin() }
 			»`, payBare) + probedClaim(),
-			[]probe{{"DO NOTHING", claimedBare, doubted}, {"DO UPDATE SET seen = now()", keyless + ", txclaim error", kept}}},
+			[]probe{{"DO NOTHING", claimedBare, doubted},
+				{"DO UPDATE SET seen = now()", keyless + ", txclaim error", kept}}},
 
 		{"guard.MaxEntries", 10, 70, keylessHandler(`
 			«step(db, order, NEXT)
@@ -334,7 +338,8 @@ func guardLimits() []limit {
 				` + payBare + `
 			}`, []probe{{"-2", claimedBare, doubted}, {"-1", keyless, doubted}}},
 
-		{"guard.maxParts", 3, 12, keylessHandler("if !try(db, order).won {\nreturn nil\n}\n", payBare) + probedClaim() + `
+		{"guard.maxParts", 3, 12, keylessHandler("if !try(db, order).won {\nreturn nil\n}\n", payBare) +
+			probedClaim() + `
 			type outcome struct { won, «fTHIS, »last bool }
 			func try(db *sql.DB, order string) outcome {
 				won, _ := claim(db, order)

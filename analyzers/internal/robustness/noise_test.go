@@ -166,7 +166,8 @@ func (b *builder) afterChores(body fragment) fragment {
 			"})", "}\n")))
 		b.declare(at.pkg, repeat(b.noise.transactions, lines("func $ChoreTHIS($db *sql.DB, $amount int64) error {",
 			"if $amount%2 == 0 {",
-			"return plumbing.InTransaction($db, func($tx *sql.Tx) error {", "_, $err := "+audit, "return $err", "})", "}",
+			"return plumbing.InTransaction($db, func($tx *sql.Tx) error {", "_, $err := "+audit, "return $err", "})",
+			"}",
 			"$tx, $err := $db.Begin()", "if $err != nil {", "return $err", "}", "defer $tx.Rollback()",
 			"if _, $err := "+audit+"; $err != nil {", "return $err", "}", "return $tx.Commit()", "}\n")))
 		chores := repeat(b.noise.transactions, "if $amount > THIS {\nlog.Print($ChoreTHIS($db, $amount))\n}\n")

@@ -105,7 +105,10 @@ type paymentKind struct{ pkg, resource, service, fields string }
 
 func paymentKinds() []paymentKind {
 	return []paymentKind{
-		{"paymentintent", "PaymentIntent", "PaymentIntents", "Customer: stripe.String($order), Confirm: stripe.Bool(true)"},
+		{
+			"paymentintent", "PaymentIntent", "PaymentIntents",
+			"Customer: stripe.String($order), Confirm: stripe.Bool(true)",
+		},
 		{"charge", "Charge", "Charges", "Customer: stripe.String($order)"},
 		{"refund", "Refund", "Refunds", "Charge: stripe.String($order)"},
 		{"transfer", "Transfer", "Transfers", "Destination: stripe.String($order)"},
@@ -118,8 +121,9 @@ func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(f
 func randomRecipe(random *rand.Rand) recipe {
 	for {
 		r := recipe{
-			scope:   pick(random, noScope, request, consumer, consumer, transaction, txCallback, ticker, sleepLoop),
-			retry:   pick(random, noRetry, noRetry, noRetry, retryLoop, retryGoto, retryRecursion, retryHelper, sharedHelper),
+			scope: pick(random, noScope, request, consumer, consumer, transaction, txCallback, ticker, sleepLoop),
+			retry: pick(random, noRetry, noRetry, noRetry, retryLoop, retryGoto, retryRecursion, retryHelper,
+				sharedHelper),
 			key:     pick(random, keyKinds()...),
 			payment: pick(random, paymentKinds()...),
 			call:    pick(random, packageFunction, resourceClient, clientAPI, ownInterface),
@@ -127,7 +131,9 @@ func randomRecipe(random *rand.Rand) recipe {
 		}
 		// The strength goes first, or near-misses would crowd out the rest.
 		strength := pick(random, unguarded, claim, claim, lock, nearMiss, nearMiss)
-		r.guard = pick(random, slices.DeleteFunc(guardKinds(), func(g guardKind) bool { return g.strength != strength })...)
+		r.guard = pick(random, slices.DeleteFunc(guardKinds(), func(g guardKind) bool {
+			return g.strength != strength
+		})...)
 		if r.retry != noRetry {
 			r.keyBeforeRetry, r.guardBeforeRetry = pick(random, true, false), pick(random, true, false)
 		}

@@ -107,7 +107,9 @@ func (b *builder) moved(moves []move, at place, results string, body fragment) s
 	}
 
 	mentioned := ownName.FindAllString(code, -1)
-	needed := slices.DeleteFunc(slices.Clone(at.variables), func(v variable) bool { return !slices.Contains(mentioned, v.name) })
+	needed := slices.DeleteFunc(slices.Clone(at.variables), func(v variable) bool {
+		return !slices.Contains(mentioned, v.name)
+	})
 	r := routine{pkg: at.pkg, serial: serial, parameters: needed, results: results, code: code}
 	signature, arguments := r.signature(), r.arguments()
 
@@ -174,9 +176,13 @@ func (b *builder) declareRunner(pkg, name, results string) {
 // declareCarrier declares a struct that holds the variables beside a random
 // value, which must not spoil them. It returns code to fill it and to unpack $in.
 func (b *builder) declareCarrier(pkg, typ string, variables []variable) (literal, unpack string) {
-	b.declare(pkg, "type "+typ+" struct {", "$trace string", joinEach(variables, "\n", func(v variable) string { return v.name + " " + v.typ }), "}")
+	b.declare(pkg, "type "+typ+" struct {", "$trace string", joinEach(variables, "\n", func(v variable) string {
+		return v.name + " " + v.typ
+	}), "}")
 	b.crowdCarrier(pkg, typ, variables)
-	literal = typ + "{$trace: rand.Text(), " + joinEach(variables, ", ", func(v variable) string { return v.name + ": " + v.name }) + "}"
+	literal = typ + "{$trace: rand.Text(), " + joinEach(variables, ", ", func(v variable) string {
+		return v.name + ": " + v.name
+	}) + "}"
 	return literal, joinEach(variables, "\n", func(v variable) string { return v.name + " := $in." + v.name })
 }
 

@@ -121,13 +121,15 @@ func (b *builder) retried(body fragment) fragment {
 		case retryRecursion:
 			inner = inner.inFunction()
 			arguments := joinEach(at.variables, ", ", func(v variable) string { return v.name })
-			inner.failure = lines("if $attempt < 3 {", backOff, "return $retry("+arguments+", $attempt+1)", "}", "return $err")
+			inner.failure = lines("if $attempt < 3 {", backOff, "return $retry("+arguments+", $attempt+1)", "}",
+				"return $err")
 			b.declare(at.pkg, "func $retry("+parameters(inner.variables)+") error {", body(inner), "}")
 			return b.conclude(at, "$err := $retry("+arguments+", 0)")
 		case retryHelper:
 			helper = "$retry"
 			b.declare(at.pkg, "func $retry($try func(int) error) ($last error) {",
-				"for $attempt := range 3 {", b.conclude(place{success: "return nil", failure: nextPass}, "$err := $try($attempt)"), "}",
+				"for $attempt := range 3 {", b.conclude(place{success: "return nil", failure: nextPass},
+					"$err := $try($attempt)"), "}",
 				"return $last", "}")
 		}
 		return b.conclude(at, lines("$err := "+helper+"(func($attempt int) error {", body(inner.inFunction()), "})"))

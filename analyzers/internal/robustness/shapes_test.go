@@ -123,8 +123,14 @@ func claimNEXT(db *sql.DB, order string) (bool, error) {
 		{"diamond", onlyKeyHolds, handler(stableKey, enter) + calls},
 		{"diamond that passes a random key", nothingHolds, handler(randomKey, enter) + calls},
 		{"diamond that extends a random key", nothingHolds, handler(randomKey, enter) + suffixed},
-		{"diamond after a claim", onlyClaimHolds, handler(randomKey, ifClaimed, enter) + calls + claimFunc("claim", insertClaim)},
-		{"diamond that returns a random key", nothingHolds, handler(fmt.Sprintf("key := key%d(order)\n", depth), direct) + keys},
+		{
+			"diamond after a claim", onlyClaimHolds,
+			handler(randomKey, ifClaimed, enter) + calls + claimFunc("claim", insertClaim),
+		},
+		{
+			"diamond that returns a random key", nothingHolds,
+			handler(fmt.Sprintf("key := key%d(order)\n", depth), direct) + keys,
+		},
 		{"diamond that returns a claim", onlyClaimHolds, handler(randomKey, ifClaimed, direct) + claims},
 	}
 }
@@ -132,12 +138,19 @@ func claimNEXT(db *sql.DB, order string) (bool, error) {
 func chains() []shape {
 	const length = 2000
 	calls := layers(length, "func stepTHIS(db *sql.DB, order, key string) error { return stepNEXT(db, order, key) }\n")
-	keys := repeat(length, "func keyNEXT() string { return keyTHIS() }\n") + "func key0() string { return rand.Text() }\n"
+	keys := repeat(length, "func keyNEXT() string { return keyTHIS() }\n") +
+		"func key0() string { return rand.Text() }\n"
 	const enter = "return step0(db, order, key)"
 	return []shape{
 		{"chain that passes a random key", nothingHolds, handler(randomKey, enter) + calls},
-		{"chain after a claim", onlyClaimHolds, handler(randomKey, ifClaimed, enter) + calls + claimFunc("claim", insertClaim)},
-		{"chain that returns a random key", nothingHolds, handler(fmt.Sprintf("return pay(db, order, key%d())", length)) + keys},
+		{
+			"chain after a claim", onlyClaimHolds,
+			handler(randomKey, ifClaimed, enter) + calls + claimFunc("claim", insertClaim),
+		},
+		{
+			"chain that returns a random key", nothingHolds,
+			handler(fmt.Sprintf("return pay(db, order, key%d())", length)) + keys,
+		},
 	}
 }
 
@@ -201,7 +214,10 @@ func idle() state { return idle }
 	return pay(db, order, fmt.Sprint(b.inner.inner.value.key, len(loop)))`
 	return []shape{
 		{"mutual recursion", nothingHolds, handler(randomKey, "return even(db, order, key, len(payload))") + pair},
-		{"functions that all call each other", nothingHolds, handler(randomKey, "return visit0(db, order, key, payload)") + clique},
+		{
+			"functions that all call each other", nothingHolds,
+			handler(randomKey, "return visit0(db, order, key, payload)") + clique,
+		},
 		{"linked list", nothingHolds, handler(randomKey, "return pay(db, order, last(&node{key: key}).key)") + types},
 		{"recursive types with a random key", nothingHolds, handler(randomKey, useTypes) + types},
 		{"recursive types with a stable key", onlyKeyHolds, handler(stableKey, useTypes) + types},
@@ -220,8 +236,14 @@ func (keyerTHIS) key(order string) string { return order + "THIS" }
 `) + "type rogue struct{}\nfunc (rogue) key(string) string { return rand.Text() }\n" +
 		"var keyers = []keyer{\n" + repeat(count-1, "keyerTHIS{},\n") + "rogue{},\n}\n"
 	return []shape{
-		{"implementations that all pay", nothingHolds, handler(randomKey, "return plans[string(event.Type)].bill(db, order, key)") + plans},
-		{"implementations with one random key", nothingHolds, handler("return pay(db, order, keyers[len(payload)].key(order))") + keyers},
+		{
+			"implementations that all pay", nothingHolds,
+			handler(randomKey, "return plans[string(event.Type)].bill(db, order, key)") + plans,
+		},
+		{
+			"implementations with one random key", nothingHolds,
+			handler("return pay(db, order, keyers[len(payload)].key(order))") + keyers,
+		},
 	}
 }
 
@@ -238,11 +260,17 @@ func bulk() []shape {
 	commented := "/* " + strings.Repeat("x", megabyte) + " */ " + insertClaim
 	upsert := strings.Replace(manyRows, "DO NOTHING", "DO UPDATE SET seen = now()", 1)
 	return []shape{
-		{"long function of branches", onlyClaimHolds, handler(randomKey, ifClaimed, branches, direct) + claimFunc("claim", insertClaim)},
+		{
+			"long function of branches", onlyClaimHolds,
+			handler(randomKey, ifClaimed, branches, direct) + claimFunc("claim", insertClaim),
+		},
 		{"long function of statements", nothingHolds, handler(randomKey, checks, direct)},
 		{"long function of assignments", nothingHolds, handler(randomKey, straight, direct)},
 		{"long claim", onlyClaimHolds, handler(randomKey, ifClaimed, direct) + claimFunc("claim", manyRows)},
-		{"claim with a long comment", onlyClaimHolds, handler(randomKey, ifClaimed, direct) + claimFunc("claim", commented)},
+		{
+			"claim with a long comment", onlyClaimHolds,
+			handler(randomKey, ifClaimed, direct) + claimFunc("claim", commented),
+		},
 		{"long upsert", nothingHolds, handler(randomKey, ifClaimed, direct) + claimFunc("claim", upsert)},
 	}
 }

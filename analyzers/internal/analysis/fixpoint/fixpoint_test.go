@@ -172,7 +172,8 @@ func TestCancelledWorkStops(t *testing.T) {
 
 func TestPanicBecomesAnError(t *testing.T) {
 	err := newSolver(t).Attempt(func() { panic("no such block") })
-	if err == nil || !strings.Contains(err.Error(), "internal error: no such block (in fixpoint.TestPanicBecomesAnError") {
+	if err == nil || !strings.Contains(err.Error(),
+		"internal error: no such block (in fixpoint.TestPanicBecomesAnError") {
 		t.Errorf("got %v, want the cause and where it arose", err)
 	}
 }

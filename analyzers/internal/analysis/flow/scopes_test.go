@@ -15,7 +15,8 @@ func TestScopesAlongAPath(t *testing.T) {
 	`
 	describe := func(f *payment.Flow) string { return f.Trigger.Kind.String() + ": " + flowtest.Scopes(f) }
 	for _, test := range []struct{ name, want, text string }{
-		{"stack up, outermost first", "consumer: consumer, transaction, retry", `func Handle(db *sql.DB, e stripe.Event) {
+		{"stack up, outermost first", "consumer: consumer, transaction, retry",
+			`func Handle(db *sql.DB, e stripe.Event) {
 			inTx(db, func() { again(func() error { return collect(e.ID) }) })
 		}`},
 		{"count a message once", "consumer: consumer", `func Handle(e stripe.Event) { route(e) }
@@ -28,11 +29,15 @@ func TestScopesAlongAPath(t *testing.T) {
 			inTx(db, func() { later = func() error { return collect("a") } })
 			later()
 		}`},
-		{"follow a goroutine", "request: request", `func Serve(http.ResponseWriter, *http.Request) { go collect("a") }`},
+		{
+			"follow a goroutine", "request: request",
+			`func Serve(http.ResponseWriter, *http.Request) { go collect("a") }`,
+		},
 		{"cross a channel, but for a transaction", "consumer: consumer", `var queue = make(chan string)
 			func Handle(db *sql.DB, e stripe.Event) { inTx(db, func() { queue <- e.ID }) }
 			func Work() { for c := range queue { collect(c) } }`},
-		{"leave a worker its own flow for a sender in none", "consumer: consumer; function: none", `var queue = make(chan string)
+		{"leave a worker its own flow for a sender in none", "consumer: consumer; function: none",
+			`var queue = make(chan string)
 			func Handle(e stripe.Event) { queue <- e.ID }
 			func Add(c string) { queue <- c }
 			func Work() { for c := range queue { collect(c) } }`},
@@ -43,7 +48,10 @@ func TestScopesAlongAPath(t *testing.T) {
 		{"leave out a timer that drains memory", "schedule: none", `var due []string
 			func Add(c string) { due = append(due, c) }
 			func Tick() { for range time.Tick(time.Hour) { taken := due; due = nil; for _, c := range taken { collect(c) } } }`},
-		{"are none in dead code", "function: none", `func Run() { if false { again(func() error { return collect("a") }) } }`},
+		{
+			"are none in dead code", "function: none",
+			`func Run() { if false { again(func() error { return collect("a") }) } }`,
+		},
 	} {
 		if got := flowtest.Each(t, test.text+helpers, describe); got != test.want {
 			t.Errorf("scopes %s: got %q, want %q", test.name, got, test.want)

@@ -99,7 +99,9 @@ func (s *Simulator) Continuations(f *value.Frame, call ir.Instr, extent Extent) 
 	if len(extent.Stop) == 1 {
 		key.stop = extent.Stop[0]
 	}
-	return s.sequels.Get(s.values, f, key, func(f *value.Frame) []Continuation { return s.continuations(f, call, extent) })
+	return s.sequels.Get(s.values, f, key, func(f *value.Frame) []Continuation {
+		return s.continuations(f, call, extent)
+	})
 }
 
 // A sequel is a call, and an extent with at most one stop.
@@ -154,5 +156,7 @@ func (s *Simulator) continuations(f *value.Frame, call ir.Instr, extent Extent) 
 
 // Stops reports whether some continuation with an outcome comes to one of the extent's stops.
 func Stops(continuations []Continuation, outcome Outcome) bool {
-	return slices.ContainsFunc(continuations, func(c Continuation) bool { return c.Outcome == outcome && c.Stop.Valid() })
+	return slices.ContainsFunc(continuations, func(c Continuation) bool {
+		return c.Outcome == outcome && c.Stop.Valid()
+	})
 }

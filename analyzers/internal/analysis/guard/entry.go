@@ -42,7 +42,8 @@ func (s *Simulator) passed(fs facts, e *ir.Edge) *Entry {
 	var known facts
 	for i := range e.Func.Params() {
 		arg, param := e.Passes(i), e.Func.Instr(digest.Ref(i))
-		if !arg.Valid() || arg.Unboxed().Op.IsAddress() || arg.Op == digest.Closure || arg.Op == digest.Const && !decides(param) {
+		if !arg.Valid() || arg.Unboxed().Op.IsAddress() || arg.Op == digest.Closure ||
+			arg.Op == digest.Const && !decides(param) {
 			continue
 		}
 		for _, part := range fs.parts(arg) {
@@ -54,7 +55,8 @@ func (s *Simulator) passed(fs facts, e *ir.Edge) *Entry {
 	}
 	if runsClosure(e.Site) && e.Func.Closure || e.Kind == ir.Callback || passesClosure(e) {
 		known = append(known, fs.without(func(b binding) bool {
-			return b.root != captured || b.path.Rest != nil || b.truth == blank || b.path.Name == string(ir.StoppedMarker)
+			return b.root != captured || b.path.Rest != nil || b.truth == blank ||
+				b.path.Name == string(ir.StoppedMarker)
 		})...)
 	}
 	return s.intern(known)
@@ -82,5 +84,6 @@ func passesClosure(e *ir.Edge) bool {
 // constants are not passed, so that callers can share one run.
 func decides(param ir.Instr) bool {
 	comparedWithConstant := func(user ir.Instr) bool { return user.Is("==", "!=") && user.Arg(1).Op == digest.Const }
-	return param.Class == digest.Bool || param.Class == digest.Error || slices.ContainsFunc(param.Users(), comparedWithConstant)
+	return param.Class == digest.Bool || param.Class == digest.Error ||
+		slices.ContainsFunc(param.Users(), comparedWithConstant)
 }

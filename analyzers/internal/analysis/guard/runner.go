@@ -56,7 +56,9 @@ func (r *runner) arrive(block ir.Block, st state) {
 		return
 	}
 	if len(r.waiting[block]) == 0 {
-		i, _ := slices.BinarySearchFunc(r.queue, block, func(a, b ir.Block) int { return cmp.Compare(fn.Rank(b), fn.Rank(a)) })
+		i, _ := slices.BinarySearchFunc(r.queue, block, func(a, b ir.Block) int {
+			return cmp.Compare(fn.Rank(b), fn.Rank(a))
+		})
 		r.queue = slices.Insert(r.queue, i, block)
 	}
 	waiting := r.waiting[block]
@@ -81,7 +83,9 @@ func (r *runner) execute(block ir.Block, from digest.Ref, states ...state) {
 		in := fn.Instr(ref)
 		if r.extent != nil && slices.Contains(r.extent.Stop, in) {
 			// What an inner loop repeats is that loop's doing.
-			r.conclude(Continuation{Stop: in}, slices.DeleteFunc(states, func(st state) bool { return r.extent.Loop != nil && !st.cameRound })...)
+			r.conclude(Continuation{Stop: in}, slices.DeleteFunc(states, func(st state) bool {
+				return r.extent.Loop != nil && !st.cameRound
+			})...)
 			return
 		}
 		if r.goals != nil && r.paying.Site(in) && runsAt(in) == nil {
@@ -105,7 +109,8 @@ func (r *runner) execute(block ir.Block, from digest.Ref, states ...state) {
 			}
 		}
 	}
-	if last := fn.Blocks[block].End - 1; len(fn.Blocks[block].Succs) == 0 && (last < fn.Start(block) || fn.Instr(last).Op != digest.Return) {
+	if last := fn.Blocks[block].End - 1; len(fn.Blocks[block].Succs) == 0 &&
+		(last < fn.Start(block) || fn.Instr(last).Op != digest.Return) {
 		for _, st := range states {
 			r.unwind(fn.Instr(max(last, 0)), st)
 		}
@@ -222,7 +227,8 @@ func (r *runner) cross(from, to ir.Block, st state) {
 // counts all the same, unless visible wiring leaves the receiver nil.
 func (r *runner) optional(branch ir.Branch, st state) (state, bool) {
 	tested, isNil, ok := branch.Emptiness()
-	if !ok || r.mode.payments || tested.Class < digest.Pointer || tested.Class == digest.Slice || !r.guardsThrough(tested) {
+	if !ok || r.mode.payments || tested.Class < digest.Pointer || tested.Class == digest.Slice ||
+		!r.guardsThrough(tested) {
 		return st, true
 	}
 	origins := r.values.Trace(r.frame, tested, nil, branch.Test, 0)

@@ -47,7 +47,9 @@ func steeringFields(p *ir.Program, paying *ir.Leads) map[digest.Symbol]bool {
 				}
 				seen[loop] = true
 				for _, exit := range loop.Exits() {
-					exit.Test.DependsThrough(tested, func(in ir.Instr) bool { return in.Op == digest.Compute || in.Op == digest.Load })
+					exit.Test.DependsThrough(tested, func(in ir.Instr) bool {
+						return in.Op == digest.Compute || in.Op == digest.Load
+					})
 				}
 			}
 		}

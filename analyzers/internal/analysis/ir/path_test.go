@@ -26,7 +26,8 @@ func path(p *ir.Program, text string) (path *ir.Path) {
 func TestPathsAreInterned(t *testing.T) {
 	p := ir.New(nil, catalog.New(), true)
 	whole := path(p, "A B C")
-	if p.Join(path(p, "A"), path(p, "B C")) != whole || p.Join(nil, whole) != whole || p.Fields(nil, "A", "B", "C") != whole {
+	if p.Join(path(p, "A"), path(p, "B C")) != whole || p.Join(nil, whole) != whole ||
+		p.Fields(nil, "A", "B", "C") != whole {
 		t.Error("equal paths are different pointers")
 	}
 	if !whole.HasSuffix(path(p, "B C")) || whole.HasSuffix(path(p, "A B")) {

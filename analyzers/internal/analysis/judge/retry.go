@@ -34,7 +34,9 @@ func (j *verdict) settleRetries() {
 		case dependsOnRequest(s) && j.changes(s, catalog.CardFields()...):
 			out.Fallback = "card"
 		}
-		out.KeyVaries = dependsOnRequest(s) && slices.ContainsFunc(j.request.key.origins, func(o value.Origin) bool { return j.differs(s, o) })
+		out.KeyVaries = dependsOnRequest(s) && slices.ContainsFunc(j.request.key.origins, func(o value.Origin) bool {
+			return j.differs(s, o)
+		})
 		out.SameBody = !dependsOnRequest(s) && !s.Provider && j.sameBody(s)
 		out.Inspects = j.inspects(s)
 	}
@@ -45,7 +47,8 @@ func (j *verdict) samePayment(s flow.Scope) bool {
 		return s.Provider || !s.PerItem
 	}
 	account := j.request.trace(value.Deep, catalog.ParamsField, catalog.AccountField)
-	if slices.ContainsFunc(account, func(o value.Origin) bool { return j.differs(s, o) }) || j.changes(s, catalog.PayeeFields()...) {
+	if slices.ContainsFunc(account, func(o value.Origin) bool { return j.differs(s, o) }) ||
+		j.changes(s, catalog.PayeeFields()...) {
 		return false
 	}
 	// With nothing to say whose payment it is, another amount is another payment.
@@ -59,13 +62,16 @@ func (j *verdict) changes(s flow.Scope, fields ...string) bool {
 		if s.First.Valid() && s.Frame == j.path.Frame { // two calls of Stripe itself
 			return !j.sameInBothCalls(s.First, field)
 		}
-		return slices.ContainsFunc(j.request.trace(value.Deep, field), func(o value.Origin) bool { return j.differs(s, o) })
+		return slices.ContainsFunc(j.request.trace(value.Deep, field), func(o value.Origin) bool {
+			return j.differs(s, o)
+		})
 	})
 }
 
 func (j *verdict) sameInBothCalls(first ir.Instr, field string) bool {
 	earlier := j.Judge.request(j.path.Frame, first.Library())
-	return earlier != nil && slices.EqualFunc(earlier.fieldTexts(field), j.onWitness().fieldTexts(field), value.Text.Equal)
+	return earlier != nil &&
+		slices.EqualFunc(earlier.fieldTexts(field), j.onWitness().fieldTexts(field), value.Text.Equal)
 }
 
 // differs reports whether a value is another on the next attempt: it comes with
@@ -94,10 +100,12 @@ func (j *verdict) differs(s flow.Scope, o value.Origin) bool {
 //	debit.Card = backup
 func (j *verdict) setBetween(s flow.Scope, first, second ir.Instr, part *ir.Path) bool {
 	before := j.values.Trace(s.Frame, first, part, s.First, value.Deep)
-	return slices.ContainsFunc(j.values.Trace(s.Frame, second, part, j.path.CallIn(s.Frame), value.Deep), func(o value.Origin) bool {
-		return o.Kind != value.Unknown && !o.IsEmpty() && o.Anchor() != s.First && !slices.ContainsFunc(before, func(old value.Origin) bool {
-			return old.Instr == o.Instr && old.Part == o.Part && old.Column == o.Column
-		})
+	after := j.values.Trace(s.Frame, second, part, j.path.CallIn(s.Frame), value.Deep)
+	return slices.ContainsFunc(after, func(o value.Origin) bool {
+		return o.Kind != value.Unknown && !o.IsEmpty() && o.Anchor() != s.First &&
+			!slices.ContainsFunc(before, func(old value.Origin) bool {
+				return old.Instr == o.Instr && old.Part == o.Part && old.Column == o.Column
+			})
 	})
 }
 
@@ -155,7 +163,8 @@ func (j *verdict) inspects(s flow.Scope) bool {
 			return true
 		}
 		return in.Takes(digest.Error) && slices.ContainsFunc(in.Edges(), func(e *ir.Edge) bool {
-			return within(e.Func) || e.Unseen && in.Class == digest.Bool || ir.Is[catalog.Inspect](e) && guard.OwnError(e)
+			return within(e.Func) || e.Unseen && in.Class == digest.Bool ||
+				ir.Is[catalog.Inspect](e) && guard.OwnError(e)
 		})
 	}
 	if s.Runner != nil && within(s.Runner.Site.Func) {

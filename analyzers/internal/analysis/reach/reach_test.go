@@ -63,14 +63,16 @@ func TestWiringPicksTargets(t *testing.T) {
 	for _, test := range []struct{ name, text, want string }{
 		{"a function value", "func A() { run(bill) }; func B() { run(repay) }", "A to bill, B to repay"},
 		{"through a cycle", `func A() { down(3, bill) }; func B() { down(3, repay) }
-			func down(n int, work func()) { if n > 0 { down(n-1, work) } else { run(work) } }`, "A to bill, B to repay"},
+			func down(n int, work func()) { if n > 0 { down(n-1, work) } else { run(work) } }`,
+			"A to bill, B to repay"},
 		{"an interface in a field", `type doer interface{ do() }
 			type biller struct{}; func (biller) do() { bill() }
 			type repayer struct{}; func (repayer) do() { repay() }
 			type service struct{ doer doer }; func (s service) serve() { s.doer.do() }
 			func A() { service{biller{}}.serve() }; func B() { service{repayer{}}.serve() }`, "A to bill, B to repay"},
 		{"what the wiring rules out starts its own ways", `type task struct{ work func() }
-			func A() { kept, dropped := task{bill}, task{repay}; _ = dropped; run(kept.work) }`, "A to bill, repay to repay"},
+			func A() { kept, dropped := task{bill}, task{repay}; _ = dropped; run(kept.work) }`,
+			"A to bill, repay to repay"},
 		{"a cycle that nothing calls", "func a() { bill(); b() }; func b() { repay(); a() }", "b to bill, b to repay"},
 	} {
 		if got := ends(unfold(t, test.text+payments)); got != test.want {

@@ -53,13 +53,18 @@ func (x *Finder) recursion(f *value.Frame, call ir.Instr) (Scope, bool) {
 		return Scope{}, false
 	}
 	next := x.guards.Continuations(f, call, guard.Extent{Stop: again})
-	s := Scope{Kind: payment.Retry, Opener: again[0], Note: fn.Name() + " calls itself again after a failure", Recursive: true}
+	s := Scope{
+		Kind: payment.Retry, Opener: again[0], Note: fn.Name() + " calls itself again after a failure", Recursive: true,
+	}
 	if !guard.Stops(next, guard.Succeeded) {
 		return s, guard.Stops(next, guard.Failed)
 	}
-	s.Kind, s.Note, s.Label = payment.Schedule, fn.Name()+" sleeps and calls itself, in every replica", interval(fn)+", "+fn.Name()
+	s.Kind, s.Note = payment.Schedule, fn.Name()+" sleeps and calls itself, in every replica"
+	s.Label = interval(fn) + ", " + fn.Name()
 	unchanged := !slices.ContainsFunc(again[0].Inputs(), func(arg ir.Instr) bool { return arg.Op != digest.Param })
-	return s, again[0].Library() == nil && unchanged && fn.Any(func(in ir.Instr) bool { return in.Dominates(again[0]) && x.waits(in) })
+	return s, again[0].Library() == nil && unchanged && fn.Any(func(in ir.Instr) bool {
+		return in.Dominates(again[0]) && x.waits(in)
+	})
 }
 
 // takesRest reports whether a recursive call moves on to the rest of a list.
@@ -85,14 +90,18 @@ func (x *Finder) secondCall(f *value.Frame, call ir.Instr) (Scope, bool) {
 	for other := range f.Func.Span(call.Ref+1, digest.Ref(len(f.Func.Instrs))) {
 		if other.Op.IsCall() && otherProvider(call, other) && x.follows(f, call, other) {
 			note := name + " turns to another provider after an error that may be a timeout"
-			return Scope{Region: Region{From: call}, Kind: payment.Retry, Opener: other, Note: note, Provider: true}, true
+			return Scope{
+				Region: Region{From: call}, Kind: payment.Retry, Opener: other, Note: note, Provider: true,
+			}, true
 		}
 	}
 	// Only a call that runs on every way to this one can be its first attempt.
 	for first := range call.Dominators() {
 		if sameOperation(first, call) && !otherProvider(first, call) && x.follows(f, first, call) {
 			note := name + " sends it a second time when the first fails"
-			return Scope{Region: Region{From: first}, Kind: payment.Retry, Opener: first, Note: note, First: first}, true
+			return Scope{
+				Region: Region{From: first}, Kind: payment.Retry, Opener: first, Note: note, First: first,
+			}, true
 		}
 	}
 	return Scope{}, false
@@ -128,9 +137,11 @@ func otherProvider(first, second ir.Instr) bool {
 		return first.Symbol() != second.Symbol()
 	}
 	isMethod := func(call ir.Instr) bool { return call.Op == digest.Invoke || call.Has(digest.OnReceiver) }
-	if !isMethod(first) || !isMethod(second) || first.Symbol().Name() != second.Symbol().Name() || len(first.Args) != len(second.Args) {
+	if !isMethod(first) || !isMethod(second) || first.Symbol().Name() != second.Symbol().Name() ||
+		len(first.Args) != len(second.Args) {
 		return false
 	}
 	own := first.Func.Program.Owns(first.Symbol()) && first.Func.Program.Owns(second.Symbol())
-	return own && !first.Arg(0).SameSource(second.Arg(0)) && (first.Op == digest.Invoke || first.Symbol() != second.Symbol())
+	return own && !first.Arg(0).SameSource(second.Arg(0)) &&
+		(first.Op == digest.Invoke || first.Symbol() != second.Symbol())
 }

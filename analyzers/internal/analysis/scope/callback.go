@@ -154,7 +154,8 @@ func (x *Finder) startsOf(worker *ir.Func) []*ir.Edge {
 // of job or a cron line.
 func (x *Finder) firstText(f *value.Frame, call *ir.Edge) string {
 	if first := call.Operand(catalog.Arg(0)); first.Valid() && first.Class == digest.Text {
-		if texts := x.values.Texts(f, first, nil, call.Site); len(texts) == 1 && texts[0].With("") == texts[0].With("?") {
+		texts := x.values.Texts(f, first, nil, call.Site)
+		if len(texts) == 1 && texts[0].With("") == texts[0].With("?") {
 			return texts[0].With("")
 		}
 	}
@@ -178,7 +179,8 @@ func (x *Finder) runsLocked(f *value.Frame, runner *ir.Edge, role catalog.Callba
 
 // madeWithLock reports whether a function that may lock went into a call's receiver.
 func (x *Finder) madeWithLock(f *value.Frame, call *ir.Edge) bool {
-	return slices.ContainsFunc(x.values.Trace(f, call.Receiver(), nil, call.Site, value.Deep), func(o value.Origin) bool {
+	origins := x.values.Trace(f, call.Receiver(), nil, call.Site, value.Deep)
+	return slices.ContainsFunc(origins, func(o value.Origin) bool {
 		return o.Kind == value.Function && x.guards.MayLock(x.values.Program.Func(o.Instr.Symbol()))
 	})
 }

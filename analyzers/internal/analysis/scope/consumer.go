@@ -44,7 +44,8 @@ func (x *Finder) handlesMessage(f *value.Frame) (opener ir.Instr, noun string, o
 		if in.Op != digest.Param || in.Class == digest.Chan {
 			continue
 		}
-		if noun, ok := messageNoun(in); ok && slices.ContainsFunc(x.values.Trace(f, in, nil, in, value.ByName), x.mayBeDelivered) {
+		if noun, ok := messageNoun(in); ok &&
+			slices.ContainsFunc(x.values.Trace(f, in, nil, in, value.ByName), x.mayBeDelivered) {
 			return in, noun, true
 		}
 	}
@@ -70,7 +71,9 @@ func isCallback(e *ir.Edge) bool { return e.Kind == ir.Callback }
 // givenOnce reports whether o is what a library gives to a function that it runs at most once.
 func (x *Finder) givenOnce(o value.Origin) bool {
 	callbacks := slices.DeleteFunc(slices.Clone(o.Instr.Edges()), func(e *ir.Edge) bool { return !isCallback(e) })
-	return len(callbacks) > 0 && !slices.ContainsFunc(callbacks, func(e *ir.Edge) bool { return !x.runsOnce(o.Context(), e) })
+	return len(callbacks) > 0 && !slices.ContainsFunc(callbacks, func(e *ir.Edge) bool {
+		return !x.runsOnce(o.Context(), e)
+	})
 }
 
 // handedOnce reports whether the message or context that a call works on comes at most once.

@@ -15,13 +15,17 @@ func (x *Finder) Entered(f *value.Frame) []Scope {
 	fn := f.Func
 	scopes := x.declared(fn.Symbol, fn)
 	if fn.Route != nil {
-		scopes = append(scopes, Scope{Kind: payment.Request, Opener: fn.Instr(0), Note: "a client can send the request again"})
+		scopes = append(scopes, Scope{
+			Kind: payment.Request, Opener: fn.Instr(0), Note: "a client can send the request again",
+		})
 	}
 	if fn.Synthetic {
 		return scopes
 	}
 	if opener, ok := servesRequest(fn); ok {
-		scopes = append(scopes, Scope{Kind: payment.Request, Opener: opener, Note: fn.Name() + " serves a request, which a client can send again"})
+		scopes = append(scopes, Scope{
+			Kind: payment.Request, Opener: opener, Note: fn.Name() + " serves a request, which a client can send again",
+		})
 	}
 	if opener, noun, ok := x.handlesMessage(f); ok {
 		s := Scope{Kind: payment.Consumer, Opener: opener, Note: fn.Name() + " consumes " + noun}
@@ -30,7 +34,10 @@ func (x *Finder) Entered(f *value.Frame) []Scope {
 	}
 	for param := range fn.Each(digest.Param) {
 		if began, ok := x.foreignTransaction(f, param); ok {
-			scopes = append(scopes, Scope{Kind: payment.Transaction, Opener: param, Began: began, Note: fn.Name() + " is given an open transaction"})
+			scopes = append(scopes, Scope{
+				Kind: payment.Transaction, Opener: param, Began: began,
+				Note: fn.Name() + " is given an open transaction",
+			})
 		}
 	}
 	return scopes
@@ -40,7 +47,8 @@ func (x *Finder) Entered(f *value.Frame) []Scope {
 func (x *Finder) declared(symbol digest.Symbol, fn *ir.Func) []Scope {
 	p := x.values.Program
 	if role, ok := ir.RoleOf[catalog.Callback](p, symbol); ok && p.Catalog.IsDeclared(symbol) {
-		return []Scope{{Kind: role.Scope, Opener: fn.Instr(0), Note: fn.Name() + " is declared a " + role.Scope.String()}}
+		note := fn.Name() + " is declared a " + role.Scope.String()
+		return []Scope{{Kind: role.Scope, Opener: fn.Instr(0), Note: note}}
 	}
 	return nil
 }
@@ -95,7 +103,9 @@ func (x *Finder) foreignTransaction(f *value.Frame, param ir.Instr) (ir.Instr, b
 		return end.Commit && user.Arg(0) == param
 	})
 	// A session that its own function turns into a transaction was none on entry.
-	begins := slices.ContainsFunc(param.Users(), func(user ir.Instr) bool { return ir.Is[catalog.Begin](user.Library()) })
+	begins := slices.ContainsFunc(param.Users(), func(user ir.Instr) bool {
+		return ir.Is[catalog.Begin](user.Library())
+	})
 	if role.Kind != catalog.Transaction && (!commits || begins) {
 		return ir.Instr{}, false
 	}

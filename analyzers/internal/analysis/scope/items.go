@@ -33,10 +33,11 @@ func WalksItems(call ir.Instr, loop *ir.Loop) bool {
 
 // isLink reports whether in is the variable with which a loop walks a linked list.
 func isLink(in ir.Instr, loop *ir.Loop) bool {
-	return in.Op == digest.Phi && in.Block() == loop.Head && slices.ContainsFunc(in.Operands(), func(next ir.Instr) bool {
-		node, link := next.Source()
-		return node == in && link != nil && link.Kind == ir.ByField
-	})
+	return in.Op == digest.Phi && in.Block() == loop.Head &&
+		slices.ContainsFunc(in.Operands(), func(next ir.Instr) bool {
+			node, link := next.Source()
+			return node == in && link != nil && link.Kind == ir.ByField
+		})
 }
 
 // readsIterator reports whether a call reads the iterator that a loop's condition moves on.
@@ -68,7 +69,8 @@ func Iterates(loop *ir.Loop, source ir.Instr) bool {
 // yieldsNext reports whether a method is asked for nothing in particular, and its
 // flag ends the loop, as in "card, ok := wallet.Next()".
 func yieldsNext(call ir.Instr, loop *ir.Loop) bool {
-	return call.Op.IsCall() &&
-		!slices.ContainsFunc((&ir.Edge{Site: call}).Arguments(), func(arg ir.Instr) bool { return !catalog.IsContext(arg.Type()) }) &&
-		slices.ContainsFunc(loop.Exits(), func(exit ir.Branch) bool { return exit.Test.Op == digest.Result && exit.Test.Arg(0) == call })
+	particular := func(arg ir.Instr) bool { return !catalog.IsContext(arg.Type()) }
+	byFlag := func(exit ir.Branch) bool { return exit.Test.Op == digest.Result && exit.Test.Arg(0) == call }
+	return call.Op.IsCall() && !slices.ContainsFunc(call.Arguments(), particular) &&
+		slices.ContainsFunc(loop.Exits(), byFlag)
 }

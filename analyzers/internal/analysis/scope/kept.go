@@ -79,7 +79,9 @@ func (p pass) moves(variable ir.Instr) (moves []ir.Instr) {
 			steps := in.Is("+", "-") || in.Op == digest.Append || in.Has(digest.Partial)
 			return in == variable || p.loop.Contains(in) && (joins || steps)
 		})
-		return slices.DeleteFunc(moves, func(in ir.Instr) bool { return in.Op != digest.Append && !p.stepsFrom(in, variable) })
+		return slices.DeleteFunc(moves, func(in ir.Instr) bool {
+			return in.Op != digest.Append && !p.stepsFrom(in, variable)
+		})
 	}
 	isFlag := ir.Is[catalog.Flag](variable.Library()) && len(variable.Args) == 1
 	if variable.Op != digest.Load && !isFlag {
@@ -185,7 +187,9 @@ func (p pass) onlyAfter(outcome guard.Outcome, in ir.Instr) bool {
 	}
 	next := p.guards.Continuations(p.frame, p.call, guard.Extent{Stop: []ir.Instr{in, p.call}})
 	after := func(outcome guard.Outcome) bool {
-		return slices.ContainsFunc(next, func(c guard.Continuation) bool { return c.Outcome == outcome && c.Stop == in })
+		return slices.ContainsFunc(next, func(c guard.Continuation) bool {
+			return c.Outcome == outcome && c.Stop == in
+		})
 	}
 	return after(outcome) && after(guard.Failed) != after(guard.Succeeded)
 }
@@ -197,7 +201,9 @@ func (p pass) sentBack(item ir.Instr) bool {
 	return slices.ContainsFunc(item.Func.Program.Senders(item), func(e *ir.Edge) bool {
 		return p.loop.Any(func(in ir.Instr) bool {
 			// The send may be in a helper, or in a closure that waits first.
-			sends := in == e.Site || slices.ContainsFunc(in.Edges(), func(via *ir.Edge) bool { return via.Func == e.Site.Func })
+			sends := in == e.Site || slices.ContainsFunc(in.Edges(), func(via *ir.Edge) bool {
+				return via.Func == e.Site.Func
+			})
 			return sends && in.Uses(item) && p.onlyAfter(guard.Failed, in)
 		})
 	})

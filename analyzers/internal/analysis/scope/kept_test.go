@@ -51,7 +51,9 @@ func TestWhereALoopKeepsItsPlace(t *testing.T) {
 
 func TestLoopsThatOnlySuccessMovesOn(t *testing.T) {
 	check(t, lists, []row{
-		{"parts of a debt", "retry", `func Run(c string, left int) { for left > 0 { if pay(c) == nil { left -= 100 } } }`},
+		{"parts of a debt", "retry", `func Run(c string, left int) {
+			for left > 0 { if pay(c) == nil { left -= 100 } }
+		}`},
 		{"parts of a debt, until a failure", "none", `func Run(c string, left int) {
 			for left > 0 { if pay(c) != nil { return }; left -= 100 }
 		}`},

@@ -43,8 +43,12 @@ func (x *Finder) classify(f *value.Frame, call ir.Instr, loop *ir.Loop, polls bo
 		return Scope{}, "the loop polls a broker, and meets another message on each pass"
 	}
 	driver := x.driver(f, call, loop)
-	if driver.Valid() && !slices.ContainsFunc(loop.Exits(), func(exit ir.Branch) bool { return x.finishes(f, call, loop, exit) }) {
-		s := Scope{Region: Region{Loop: loop}, Kind: payment.Schedule, Opener: driver, Note: name + " runs on a timer, in every replica"}
+	finishes := func(exit ir.Branch) bool { return x.finishes(f, call, loop, exit) }
+	if driver.Valid() && !slices.ContainsFunc(loop.Exits(), finishes) {
+		s := Scope{
+			Region: Region{Loop: loop}, Kind: payment.Schedule, Opener: driver,
+			Note: name + " runs on a timer, in every replica",
+		}
 		s.Label = interval(f.Func) + ", " + name
 		return s, "the loop is a schedule: the clock drives it, and the work does not end it"
 	}

@@ -74,7 +74,9 @@ func TestItemsThatFail(t *testing.T) {
 		{"are skipped, going down", "none", `func Run(all []string) {
 			for i := len(all) - 1; i >= 0; { if pay(all[i]) != nil { i--; continue }; log.Print(i); i-- }
 		}`},
-		{"hold the index", "retry", `func Run(all []string) { for i := 0; i < len(all); { if pay(all[i]) == nil { i++ } } }`},
+		{"hold the index", "retry", `func Run(all []string) {
+			for i := 0; i < len(all); { if pay(all[i]) == nil { i++ } }
+		}`},
 		{"hold the index, going down", "retry", `func Run(all []string) {
 			for i := len(all) - 1; i >= 0; { if pay(all[i]) == nil { i-- } }
 		}`},
@@ -83,7 +85,9 @@ func TestItemsThatFail(t *testing.T) {
 		}`},
 		{"hold the index, told by a flag", "retry", `func paid(c string) bool { return pay(c) == nil }
 			func Run(all []string) { for i := 0; i < len(all); { if paid(all[i]) { i++ } } }`},
-		{"step back", "retry", `func Run(all []string) { for i := 0; i < len(all); i++ { if pay(all[i]) != nil { i-- } } }`},
+		{"step back", "retry", `func Run(all []string) {
+			for i := 0; i < len(all); i++ { if pay(all[i]) != nil { i-- } }
+		}`},
 		{"step back, going down", "retry", `func Run(all []string) {
 			for i := len(all) - 1; i >= 0; i-- { if pay(all[i]) != nil { i++ } }
 		}`},
@@ -100,7 +104,9 @@ func TestItemsThatFail(t *testing.T) {
 			for len(all) > 0 { c := all[0]; all = all[1:]; if pay(c) != nil { failed = append(failed, c) } }
 			return failed
 		}`},
-		{"are sent back", "retry", `func Run(queue chan string) { for c := range queue { if pay(c) != nil { queue <- c } } }`},
+		{"are sent back", "retry", `func Run(queue chan string) {
+			for c := range queue { if pay(c) != nil { queue <- c } }
+		}`},
 		{"stay in a map", "retry", `func Run(due map[string]bool) {
 			for len(due) > 0 { for c := range due { if pay(c) == nil { delete(due, c) } } }
 		}`},
@@ -129,7 +135,10 @@ func (r *run) finished() bool { return r.done }
 	// The methods that a row leaves uncalled have flows with no scope.
 	check(t, run, []row{
 		{"a flag", "none; retry", `func Run(c string) { for r := (&run{customer: c}); !r.done; { r.flag() } }`},
-		{"a flag of a local", "none; retry", `func Run(c string) { r := run{customer: c}; for !r.done { r.assign() } }`},
+		{
+			"a flag of a local", "none; retry",
+			`func Run(c string) { r := run{customer: c}; for !r.done { r.assign() } }`,
+		},
 		{"a flag of the receiver", "none; retry", `func (r *run) Run() { for !r.done { r.flag() } }`},
 		{"a flag, two calls down", "none; retry", `func (r *run) Run() { for !r.done { r.logged() } }`},
 		{"a flag behind a method", "none; retry", `func (r *run) Run() { for !r.finished() { r.flag() } }`},
@@ -196,7 +205,10 @@ func Run(c string) { for _, s := range steps(c) { s.execute() } }
 		{"marked, with a helper", "retry", helper + steps + `return []step{{bill, true}, {idle, false}} }`},
 		{"listed both ways", "none; retry", inline + steps + `return []step{{bill, false}, {bill, true}} }`},
 		{"marked by a variable", "none; retry", inline + steps + `return []step{{bill, len(c) > 3}} }`},
-		{"marked later", "none; retry", inline + steps + `all := []step{{run: bill}}; all[0].retried = true; return all }`},
+		{
+			"marked later", "none; retry", inline + steps +
+				`all := []step{{run: bill}}; all[0].retried = true; return all }`,
+		},
 	})
 }
 
@@ -221,7 +233,9 @@ func TestLoopsThatWait(t *testing.T) {
 		{"between the lines of a file", "none", `func Run(lines *bufio.Scanner) {
 			for tick := time.Tick(time.Second); lines.Scan(); <-tick { pay(lines.Text()) }
 		}`},
-		{"between attempts", "retry", `func Run(c string) { for range time.Tick(time.Second) { if pay(c) == nil { return } } }`},
+		{"between attempts", "retry", `func Run(c string) {
+			for range time.Tick(time.Second) { if pay(c) == nil { return } }
+		}`},
 		{"around a retry", "schedule, retry", `func Run(c string) {
 			for range time.Tick(time.Hour) { for range 3 { if pay(c) == nil { break } } }
 		}`},

@@ -36,7 +36,8 @@ func (x *Finder) barred(f *value.Frame, e *ir.Edge) bool {
 // choosesHow reports whether a gate tests a flag of the same struct as the field run,
 // and its other way uses that field too.
 func choosesHow(gate ir.Branch, run ir.Instr) bool {
-	if gate.Test.Op != digest.Load || gate.Test.Arg(0).Op != digest.Field || !gate.Test.Arg(0).Arg(0).SameSource(run.Arg(0)) {
+	if gate.Test.Op != digest.Load || gate.Test.Arg(0).Op != digest.Field ||
+		!gate.Test.Arg(0).Arg(0).SameSource(run.Arg(0)) {
 		return false
 	}
 	return run.Func.Any(func(in ir.Instr) bool {
@@ -89,7 +90,9 @@ func alwaysMarked(function ir.Instr, run, flag digest.Symbol, want bool) bool {
 func beside(store ir.Instr, field digest.Symbol) (found []ir.Instr) {
 	for _, other := range store.Arg(0).Arg(0).Users() {
 		if other.Op == digest.Field && other.Symbol() == field {
-			found = append(found, slices.DeleteFunc(other.Users(), func(user ir.Instr) bool { return user.Op != digest.Store })...)
+			found = append(found, slices.DeleteFunc(other.Users(), func(user ir.Instr) bool {
+				return user.Op != digest.Store
+			})...)
 		}
 	}
 	return found

@@ -74,7 +74,9 @@ func unwraps(in ir.Instr) bool {
 // received returns the consumer that a receipt opens around a call, if one does.
 func (x *Finder) received(f *value.Frame, call ir.Instr) (Scope, bool) {
 	for _, r := range x.receiptsIn(f) {
-		s := Scope{Kind: payment.Consumer, Opener: r.Instr, Note: r.Func.Name() + " consumes " + r.noun, Pulled: r.pulled}
+		s := Scope{
+			Kind: payment.Consumer, Opener: r.Instr, Note: r.Func.Name() + " consumes " + r.noun, Pulled: r.pulled,
+		}
 		switch follows := call.After(r.Instr); {
 		case follows && !unwraps(r.Instr) && call.InLoopsOf(r.Instr), follows && call.Uses(r.Instr):
 			s.From = r.Instr

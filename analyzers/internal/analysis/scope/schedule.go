@@ -16,7 +16,8 @@ import (
 func (x *Finder) driver(f *value.Frame, call ir.Instr, loop *ir.Loop) ir.Instr {
 	var driver ir.Instr
 	for in := range loop.All() {
-		carriesWork := in.Op == digest.Receive && !catalog.IsTime(in.Type()) && (in.Has(digest.Chosen) || !in.Has(digest.Signal))
+		carriesWork := in.Op == digest.Receive && !catalog.IsTime(in.Type()) &&
+			(in.Has(digest.Chosen) || !in.Has(digest.Signal))
 		if carriesWork && call.After(in) {
 			return ir.Instr{} // what it receives drives it, and the clock only sets the pace
 		}
@@ -58,7 +59,9 @@ func (x *Finder) backsOff(f *value.Frame, wait ir.Instr, loop *ir.Loop) bool {
 	err := onError(wait.Block(), loop)
 	return err.Valid() && !err.DependsOn(func(in ir.Instr) bool {
 		return in.Op.IsCall() && !slices.ContainsFunc(in.Edges(), x.guards.Pays) &&
-			slices.ContainsFunc(x.guards.Actions(f, in), func(seen guard.Reached) bool { return seen.Statement.Returns })
+			slices.ContainsFunc(x.guards.Actions(f, in), func(seen guard.Reached) bool {
+				return seen.Statement.Returns
+			})
 	})
 }
 
@@ -79,14 +82,16 @@ func (x *Finder) finishes(f *value.Frame, call ir.Instr, loop *ir.Loop, exit ir.
 	case ir.Is[catalog.Inspect](test.Library()):
 		return endsInput(exit) || guard.OwnError(test.Library())
 	}
-	return endsInput(exit) || test.DependsThrough(func(in ir.Instr) bool { return x.advances(in, call, loop) }, func(in ir.Instr) bool {
+	return endsInput(exit) || test.DependsThrough(func(in ir.Instr) bool {
+		return x.advances(in, call, loop)
+	}, func(in ir.Instr) bool {
 		return in.Op != digest.Phi || in.Block() != loop.Head || in.Class == digest.Bool
 	})
 }
 
 func endsInput(exit ir.Branch) bool {
-	return exit.Test.DependsThrough(func(in ir.Instr) bool { return in.Op == digest.Global && catalog.IsEndOfInput(in.Symbol()) },
-		func(in ir.Instr) bool { return in == exit.Test || in.Op == digest.Load })
+	isEnd := func(in ir.Instr) bool { return in.Op == digest.Global && catalog.IsEndOfInput(in.Symbol()) }
+	return exit.Test.DependsThrough(isEnd, func(in ir.Instr) bool { return in == exit.Test || in.Op == digest.Load })
 }
 
 // advances reports whether a value moves towards an end as the loop does its work.
@@ -104,7 +109,8 @@ func (x *Finder) advances(in, call ir.Instr, loop *ir.Loop) bool {
 	}
 	// The call that fetches the work, or does it, tells when there is no more.
 	iterates := len(in.Args) == 1 && in.Library() != nil && call.DependsOn(func(read ir.Instr) bool {
-		return read.Op.IsCall() && len(read.Args) > 0 && read.Arg(0).SameSource(in.Arg(0)) && !catalog.IsContext(in.Arg(0).Type())
+		return read.Op.IsCall() && len(read.Args) > 0 && read.Arg(0).SameSource(in.Arg(0)) &&
+			!catalog.IsContext(in.Arg(0).Type())
 	})
 	return in == call || iterates || call.Uses(in)
 }

@@ -33,7 +33,10 @@ func ask(t *testing.T, body string, question func(values *value.Tracer, f *value
 	run := p.Func(sourcetest.Module + ":Run")
 	for call := range run.Each(digest.Call) {
 		if call.Symbol().Name() == "sink" {
-			if err := values.Solver.Attempt(func() { question(values, values.Root(run), call.Arg(0), call) }); err != nil {
+			if err := values.Solver.Attempt(func() {
+				question(values, values.Root(run), call.Arg(0),
+					call)
+			}); err != nil {
 				t.Fatalf("%s: %v", body, err)
 			}
 		}
