@@ -78,7 +78,9 @@ func (j *verdict) sameInBothCalls(first ir.Instr, field string) bool {
 // the loop's item, or in an argument that the second call spells differently.
 func (j *verdict) differs(s flow.Scope, o value.Origin) bool {
 	if s.PerItem {
-		return comesWithItem(flow.Region{Frame: s.Frame, Region: s.Region}, o)
+		// A row that is scanned has its query, outside the loop, for an origin.
+		scanned := o.Frame == s.Frame && o.Opaque() && scope.Iterates(s.Loop, o.Anchor())
+		return scanned || comesWithItem(flow.Region{Frame: s.Frame, Region: s.Region}, o)
 	}
 	second := j.path.CallIn(s.Frame)
 	return slices.ContainsFunc(o.Trail.Steps(), func(step value.Step) bool {
@@ -111,13 +113,10 @@ func (j *verdict) setBetween(s flow.Scope, first, second ir.Instr, part *ir.Path
 
 // comesWithItem reports whether o is the item of a loop, or is fetched for it.
 func comesWithItem(loop flow.Region, o value.Origin) bool {
-	if o.Frame != loop.Frame {
+	if o.Frame != loop.Frame || !loop.Contains(o.Location) {
 		return false
 	}
 	anchor := o.Anchor()
-	if !loop.Contains(o.Location) { // a row that is scanned has its query for an origin
-		return o.Opaque() && scope.Iterates(loop.Loop, anchor)
-	}
 	fetched := o.Opaque() && (anchor.Op.IsCall() || anchor.Op == digest.Receive)
 	return o.Kind == value.Item && o.Below == nil || fetched && scope.WalksItems(anchor, loop.Loop)
 }
