@@ -5,7 +5,6 @@ package chigenerated
 import (
 	"net/http"
 
-	"github.com/99designs/gqlgen/graphql/handler"
 	"github.com/go-chi/chi/v5"
 )
 
