@@ -75,6 +75,7 @@ import (
 	_ "github.com/gofiber/fiber/v3"
 	_ "github.com/gofiber/fiber/v3/middleware/adaptor"
 	_ "github.com/gofrs/uuid/v5"
+	_ "github.com/gogf/gf/v2/net/ghttp"
 	_ "github.com/google/uuid"
 	_ "github.com/gorilla/mux"
 	_ "github.com/hashicorp/consul/api"

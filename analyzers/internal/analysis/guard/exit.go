@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
@@ -21,7 +22,7 @@ func (r *runner) leave(ret ir.Instr, states []state) {
 			}
 			return int(b.root) >= fn.Params() || !writesThrough(fn.Instr(b.root)) && !r.steersCaller(fn, b)
 		})
-		failing := false
+		failing, untold := false, false
 		for i, result := range ret.Operands() {
 			if parts := st.facts.parts(result); len(parts) <= maxParts {
 				exit = exit.put(r.program, slot{root: firstResult - digest.Ref(i)}, parts...)
@@ -29,13 +30,18 @@ func (r *runner) leave(ret ir.Instr, states []state) {
 				if result.Unboxed().Op.IsAddress() {
 					exit = exit.put(r.program, slot{root: firstResult - digest.Ref(i)}, binding{fact: fact{truth: nonzero}})
 				}
-				st.blurred = st.blurred || r.missedGuard(st)
+				untold = true
 			}
 			failing = result.Class == digest.Error && st.facts.of(result).truth == nonzero
 		}
 		if failing = failing || reportsFailure(ret, st.facts); failing {
 			err := slot{root: firstResult - digest.Ref(len(ret.Args)-1)}
 			exit = exit.put(r.program, err, binding{fact: fact{truth: nonzero, text: exit.at(err).text}})
+		}
+		// An error tells the caller of a lost guard, whatever comes with it.
+		st.blurred = st.blurred || untold && !failing && r.missedGuard(st)
+		if isConstructor(ret) {
+			st.doubt = nil
 		}
 		st.facts = exit
 		// A transaction that is still open was leaked, and is no caller's concern,
@@ -82,4 +88,12 @@ func reportsFailure(ret ir.Instr, fs facts) bool {
 // writesThrough reports whether facts of a parameter are of what it points to.
 func writesThrough(param ir.Instr) bool {
 	return param.Class == digest.Scalar || param.Class == digest.Dynamic && param.Type() == ""
+}
+
+// isConstructor reports whether ret is the only way out of its function, and returns a new
+// object alone. Whatever could not be seen in there cannot stop the caller.
+func isConstructor(ret ir.Instr) bool {
+	return len(ret.Args) == 1 && ret.Arg(0).Unboxed().Op == digest.Alloc && !ret.Func.Any(func(in ir.Instr) bool {
+		return in.Op == digest.Return && in != ret || in.Op.IsCall() && ir.Is[catalog.Exit](in.Library())
+	})
 }

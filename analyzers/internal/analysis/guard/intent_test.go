@@ -255,6 +255,27 @@ func TestSubscriptionsThatComeWithTheirCustomer(t *testing.T) {
 	}
 }
 
+func TestUnreadStatementInAConstructorGuardsNothing(t *testing.T) {
+	text := `
+		type Jobs struct{ db *sql.DB }
+		func open(db *sql.DB, on []bool) *Jobs {
+			query := "CALL a"` + strings.Repeat("\nif on[len(query)] { query += `x` } else { query += `y` }", 8) + `
+			_, err := db.Exec(query)
+			ON_ERROR
+			return &Jobs{db}
+		}
+		func Run(db *sql.DB, on []bool) {
+			if open(db, on) != nil {
+				charge.New(&stripe.ChargeParams{})
+			}
+		}`
+	for onError, want := range map[string]int{"log.Print(err)": 0, "if err != nil { return nil }": 1} {
+		if got := onlyPayment(t, strings.Replace(text, "ON_ERROR", onError, 1)).Doubts; len(got) != want {
+			t.Errorf("%s: got the doubts %v, want %d", onError, got, want)
+		}
+	}
+}
+
 func onlyPayment(t *testing.T, text string) *payment.Flow {
 	t.Helper()
 	flows := slices.DeleteFunc(flowtest.Flows(t, text), func(f *payment.Flow) bool { return !f.Call.Payment })

@@ -139,6 +139,10 @@ func code(words []string, separator string) string {
 // carry a value from one place to another.
 func meaning(role catalog.Role) string {
 	switch r := role.(type) {
+	case catalog.Route, catalog.Served:
+		return "request"
+	case catalog.Use:
+		return "middleware"
 	case catalog.Source:
 		if r.Kind.Unstable() {
 			return "unstable: " + r.Kind.String()

@@ -1,5 +1,7 @@
 package catalog
 
+import "github.com/chargeonce/chargeonce/analyzers/internal/payment"
+
 func routers() []Library {
 	const (
 		upper = "GET POST PUT PATCH DELETE"
@@ -10,6 +12,9 @@ func routers() []Library {
 	own := func(r Route) Route { r.Use = r.Handler + 1; return r }
 	returned := func(r Route) Route { r.Returns = true; return r }
 	around := func(rank int) Use { return Use{From: Arg(0), Late: true, Rank: rank} }
+	controller := func(object Operand) Callback {
+		return Callback{Func: object, Method: "*", Scope: payment.Request, Detached: true}
+	}
 	group := Subrouter{Prefix: Arg(0), Use: Arg(1)}
 	return []Library{
 		library("net/http servers", in("net/http",
@@ -101,6 +106,13 @@ func routers() []Library {
 				top("HTTPMiddleware", Adapt{Middleware: true}),
 			),
 		),
+		// It finds a controller's methods by reflection, and its middleware is not followed.
+		library("GoFrame", in("github.com/gogf/gf/net/ghttp",
+			on("RouterGroup", "Bind", controller(Arg(0))),
+			on("RouterGroup", upper+" ALL REST", controller(Arg(1))),
+			on("Server Domain", "BindHandler BindObject BindObjectRest", controller(Arg(1))),
+			typed("Request", Served{}),
+		)),
 		library("gRPC",
 			in("google.golang.org/grpc",
 				top("NewServer", Subrouter{Use: Arg(0)}),
