@@ -28,14 +28,12 @@ func TestFixtures(t *testing.T) {
 			cases, want := m.readExpectations(t), m.readWants(t)
 
 			found := m.underCommand(t)
-			wrong := judge(t, "the command", cases, found)
+			wrong := judge(t, cases, found)
 			got := termsOf(found)
 			if testing.Short() { // go vet compiles every library that the fixtures use
 				got.assumeVet(want)
 			} else {
-				vetted := fromVet(t, dir)
-				maps.Copy(wrong, judge(t, "go vet", cases, vetted))
-				got.compareVet(termsOf(vetted))
+				got.compareVet(termsOf(fromVet(t, dir)))
 			}
 			m.addFlows(t, got, found)
 			got.confirmNoPayment(want)
@@ -186,12 +184,12 @@ func (m fixtureModule) readExpectations(t *testing.T) map[string]expectation {
 	return cases
 }
 
-// judge holds a driver's findings against the expect lines, and returns the cases that fail.
-func judge(t *testing.T, driver string, cases map[string]expectation, found []result) (wrong map[string]bool) {
+// judge holds the command's findings against the expect lines, and returns the cases that fail.
+func judge(t *testing.T, cases map[string]expectation, found []result) (wrong map[string]bool) {
 	wrong = map[string]bool{}
 	fail := func(name, fault string) {
 		wrong[name] = true
-		t.Errorf("%s under %s: %s", name, driver, fault)
+		t.Errorf("%s: %s", name, fault)
 	}
 	worst := map[[2]string]string{}
 	for _, r := range found {

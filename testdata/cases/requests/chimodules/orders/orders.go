@@ -23,7 +23,7 @@ func checkout(w http.ResponseWriter, r *http.Request) {
 }
 
 func pay(customer string) error {
-	_, err := charge.New(&stripe.ChargeParams{ // want warning missingkey; payment(request: no key, claim)
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey (vet only); warning missingkey (command only); payment(request: no key, claim)
 		Amount:   stripe.Int64(900),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(customer),

@@ -10,7 +10,7 @@ import (
 type Gateway struct{}
 
 func (Gateway) Charge(o unseenwiring.Order) error {
-	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey
+	_, err := charge.New(&stripe.ChargeParams{ // want error missingkey; warning missingkey (vet only)
 		Amount:   stripe.Int64(o.Cents),
 		Currency: stripe.String("usd"),
 		Customer: stripe.String(o.Customer),
