@@ -145,21 +145,9 @@ func (b *bench) asVetTool(ctx context.Context) ([]line, error) {
 
 // scale compares a chain of packages with one ten times as long, under each driver.
 func (b *bench) scale(ctx context.Context) ([]line, error) {
-	// What go vet keeps of the dependencies is no part of the user's facts.
-	bare, err := b.generate(ctx, shape{graph: services})
-	if err != nil {
-		return nil, err
-	}
-	if err := b.compile(ctx, bare, false); err != nil {
-		return nil, err
-	}
-	dependencies, err := b.firstVet(ctx)(b.vetTool(bare))
-	if err != nil {
-		return nil, err
-	}
 	var lines []line
 	for _, g := range []graph{layers, services} {
-		more, err := b.tenfold(ctx, g, dependencies.kept)
+		more, err := b.tenfold(ctx, g)
 		if lines = append(lines, more...); err != nil {
 			return lines, err
 		}
@@ -167,9 +155,9 @@ func (b *bench) scale(ctx context.Context) ([]line, error) {
 	return lines, nil
 }
 
-func (b *bench) tenfold(ctx context.Context, g graph, dependencyFacts float64) ([]line, error) {
+func (b *bench) tenfold(ctx context.Context, g graph) ([]line, error) {
 	var dirs []string
-	for _, packages := range []int{10 * b.packages, b.packages} {
+	for _, packages := range []int{10 * b.packages, b.packages, 1} {
 		dir, err := b.generate(ctx, shape{packages, g})
 		if err != nil {
 			return nil, err
@@ -197,5 +185,10 @@ func (b *bench) tenfold(ctx context.Context, g graph, dependencyFacts float64) (
 		}
 		lines = append(lines, timed(name+driver.name, c[0], c[1], peer, 12))
 	}
-	return append(lines, sized("Its facts", c[0].kept-dependencyFacts, c[1].kept-dependencyFacts, peer, 12)), nil
+	// What go vet keeps of the dependencies is no part of the user's facts.
+	least, err := b.firstVet(ctx)(b.vetTool(dirs[2]))
+	if err != nil {
+		return lines, err
+	}
+	return append(lines, sized("Its facts", c[0].kept-least.kept, c[1].kept-least.kept, peer, 12)), nil
 }
