@@ -112,8 +112,9 @@ func (d drivers) testSettings(t *testing.T, dir string) {
 	all := places(issues)
 	want := d.byCommand(t, dir)
 	compare(t, "golangci-lint", all, want)
-	if len(issues) != len(want) {
-		t.Errorf("%d issues for %d findings", len(issues), len(want))
+	// An importer that makes a finding worse has it reported again, as under go vet.
+	if diagnostics := d.byVet(t, dir); len(issues) != len(diagnostics) {
+		t.Errorf("%d issues for %d diagnostics", len(issues), len(diagnostics))
 	}
 	for _, i := range issues {
 		if !strings.Contains(i.Text, " [path: ") {
