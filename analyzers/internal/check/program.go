@@ -47,16 +47,16 @@ func Merge(programs []*Program) *Program {
 	return &sum
 }
 
-// Paying returns the files that the flows of p pass through, sorted.
-func (p *Program) Paying() []string {
-	files := map[string]bool{}
+// Paying returns the files that the flows of p end in, and those that they pass through.
+func (p *Program) Paying() (calls, routes []string) {
+	ends, passes := map[string]bool{}, map[string]bool{}
 	for _, flow := range p.Flows {
-		files[flow.Call.File] = true
+		ends[flow.Call.File] = true
 		for _, step := range flow.Route {
-			files[step.File] = true
+			passes[step.File] = true
 		}
 	}
-	return slices.Sorted(maps.Keys(files))
+	return slices.Sorted(maps.Keys(ends)), slices.Sorted(maps.Keys(passes))
 }
 
 // Describe returns the program that pkgs make, without its paths.

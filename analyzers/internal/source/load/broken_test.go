@@ -129,6 +129,8 @@ func TestTroubleIsAProblemOnlyBesideAPayment(t *testing.T) {
 		"the paying package": {"-- billing/a.go --\npackage billing\n" + fault, true},
 		"below it":           {"-- money/a.go --\npackage money\n" + fault, true},
 		"above it":           {"-- a.go --\npackage main\n" + fault, true},
+		"above a guessed route": {"-- port/port.go --\npackage port\n" +
+			"-- cmd/a.go --\npackage main\nimport _ \"shop/port\"\n" + fault, true},
 		"beside it in a test": {"-- kit/a.go --\npackage kit\nimport (_ \"shop/web\"; _ \"shop/billing\"; _ \"testing\")\n" +
 			"-- web/a.go --\npackage web\n" + fault, false},
 		"beside it": {"-- a.go --\npackage main\nimport _ \"shop/web\"\n" +
@@ -139,7 +141,8 @@ func TestTroubleIsAProblemOnlyBesideAPayment(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			req := request(t, shop+test.change)
-			problems, notes := mustLoad(t, req).Troubles([]string{filepath.Join(req.Dir, "billing", "billing.go")})
+			in := func(folder string) string { return filepath.Join(req.Dir, folder, folder+".go") }
+			problems, notes := mustLoad(t, req).Troubles([]string{in("billing")}, []string{in("money"), in("port")})
 			if len(problems)+len(notes) != 1 || test.problem != (len(problems) == 1) {
 				t.Errorf("problems %q, notes %q", problems, notes)
 			}

@@ -92,7 +92,7 @@ func expect(t *testing.T, r *Result, digested string, troubles ...string) {
 // troublesOf returns the problems of r and then its notes.
 func troublesOf(r *Result) []error {
 	var all []error
-	for _, line := range slices.Concat(r.Troubles(nil)) {
+	for _, line := range slices.Concat(r.Troubles(nil, nil)) {
 		all = append(all, errors.New(line))
 	}
 	return all

@@ -8,19 +8,26 @@ import (
 	"strings"
 )
 
-// Troubles words what could not be read, one line for each cause. Paying holds the
-// files that the flows to Stripe pass through.
+// Troubles words what could not be read, one line for each cause. Calls holds the
+// files that the flows to Stripe end in, and routes those that they pass through.
 //
 // A trouble is a problem if it may hide a finding: if its package may itself use
 // Stripe, or is linked into one program with a package that does. The rest are notes.
-func (r *Result) Troubles(paying []string) (problems, notes []string) {
+func (r *Result) Troubles(calls, routes []string) (problems, notes []string) {
 	troubled := r.troubled()
 	folders := map[string]bool{}
-	for _, file := range paying {
+	for _, file := range calls {
 		folders[filepath.Dir(file)] = true
 	}
 	for _, t := range troubled {
 		folders[t.Dir] = folders[t.Dir] || t.mayPay
+	}
+	// A route that no program joins to its call was guessed, and counts by itself. Any
+	// other may be a helper, such as for retries, that programs with no payment import too.
+	joined := r.besides(folders)
+	for _, file := range routes {
+		dir := filepath.Dir(file)
+		folders[dir] = folders[dir] || !joined[dir]
 	}
 	shared := r.besides(folders)
 
