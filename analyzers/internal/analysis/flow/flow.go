@@ -128,6 +128,9 @@ type Check struct {
 
 // A Walker finds the paths of one program.
 type Walker struct {
+	// Heeds, if not nil, picks the functions whose guards are wanted. Precautions are then left out too.
+	Heeds func(*ir.Func) bool
+
 	program *ir.Program
 	graph   *reach.Graph
 	guards  *guard.Simulator

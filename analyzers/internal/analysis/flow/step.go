@@ -75,7 +75,11 @@ func (w *Walker) leave(p Path) {
 func (w *Walker) site(n *reach.Node, call ir.Instr) *site {
 	key := siteKey{n, call.Ref}
 	if w.sites[key] == nil {
-		w.sites[key] = &site{w.scopes.Around(n.Frame, call), w.guards.Precautions(n.Frame, call), w.finishesAfter(n.Frame, call)}
+		at := &site{Surroundings: w.scopes.Around(n.Frame, call)}
+		if w.Heeds == nil {
+			at.Precautions, at.finishes = w.guards.Precautions(n.Frame, call), w.finishesAfter(n.Frame, call)
+		}
+		w.sites[key] = at
 	}
 	return w.sites[key]
 }
@@ -84,7 +88,10 @@ func (w *Walker) passage(arc *reach.Arc, entry *guard.Entry) *passage {
 	key := arcKey{arc, entry}
 	if w.arcs[key] == nil {
 		f, e := arc.From.Frame, arc.Edge
-		through := &passage{arrivals: w.guards.Arrivals(f, entry, e)}
+		through := &passage{arrivals: []guard.Arrival{{}}}
+		if w.Heeds == nil || w.Heeds(f.Func) {
+			through.arrivals = w.guards.Arrivals(f, entry, e)
+		}
 		if e.Func == nil {
 			w.inspect(f, e)
 		} else {

@@ -208,9 +208,7 @@ func nameOf(e *ir.Edge, name catalog.Operand) ir.Instr {
 
 func (s *Simulator) label(f *value.Frame, e *ir.Edge, name catalog.Operand) string {
 	if v := nameOf(e, name); v.Valid() && v.Class == digest.Text {
-		if texts := s.values.Texts(f, v, nil, e.Site); len(texts) == 1 {
-			return texts[0].With("")
-		}
+		return s.values.Label(f, v, e.Site)
 	}
 	return ""
 }

@@ -79,31 +79,33 @@ func (s *Simulator) leadsToRaw(e *ir.Edge) bool {
 	return s.raw.Edge(e)
 }
 
-// RawWrites returns those writes behind a call in f.
-func (s *Simulator) RawWrites(f *value.Frame, call ir.Instr) []catalog.Write {
-	return s.rawWrites(f, call, sendChain{}, map[sendChain]bool{})
-}
-
-// A sendChain is the last calls on a way to a raw write. Ways that end alike are taken for
-// one, since a helper that only sends a request is handed its path from no further up.
-type sendChain [6]*ir.Edge
-
-func (s *Simulator) rawWrites(f *value.Frame, call ir.Instr, by sendChain, seen map[sendChain]bool) (found []catalog.Write) {
+// RawWrites returns those writes behind a call in f, each endpoint once.
+func (s *Simulator) RawWrites(f *value.Frame, call ir.Instr) (found []catalog.Write) {
 	if !s.SendsRaw(call) {
 		return nil
 	}
 	for _, e := range s.values.Targets(f, call, s.leadsToRaw).Edges {
-		next := sendChain(append(by[1:], e))
-		if seen[next] {
-			continue
-		}
-		if seen[next] = true; e.Func != nil {
-			for inner := range e.Func.All() {
-				found = append(found, s.rawWrites(f.Enter(e), inner, next, seen)...)
-			}
+		if e.Func != nil {
+			found = withWrites(found, s.sent.Get(s.values, f.Enter(e), struct{}{}, s.rawWritesIn)...)
 		} else if write, ok := s.values.Endpoint(f, e); ok {
-			found = append(found, write)
+			found = withWrites(found, write)
 		}
 	}
 	return found
+}
+
+func (s *Simulator) rawWritesIn(f *value.Frame) (all []catalog.Write) {
+	for in := range f.Func.All() {
+		all = withWrites(all, s.RawWrites(f, in)...)
+	}
+	return all
+}
+
+func withWrites(all []catalog.Write, more ...catalog.Write) []catalog.Write {
+	for _, w := range more {
+		if !slices.ContainsFunc(all, func(old catalog.Write) bool { return old.Resource == w.Resource && old.Action == w.Action }) {
+			all = append(all, w)
+		}
+	}
+	return all
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/fixpoint"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/sqltext"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
@@ -45,6 +46,7 @@ type Simulator struct {
 	runs     *value.Table[runKey, *run]
 	reached  *value.Table[digest.Ref, []Reached]
 	acts     *value.Table[*ir.Edge, []*Action]
+	sent     *value.Table[struct{}, []catalog.Write]
 	sequels  *value.Table[sequel, []Continuation]
 	entries  map[string]*Entry
 	counters map[value.Column]*Action     // see CountsFailures
@@ -69,6 +71,7 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 		runs:        value.NewTable[runKey](fixpoint.Domain[*run]{Same: (*run).same, Widen: (*run).incomplete}, (*run).merged),
 		reached:     listTable[digest.Ref, Reached](slices.Clone),
 		acts:        listTable[*ir.Edge, *Action](slices.Clone),
+		sent:        listTable[struct{}, catalog.Write](slices.Clone),
 		sequels:     listTable[sequel](guessed),
 		counters:    map[value.Column]*Action{},
 		entries:     map[string]*Entry{},

@@ -51,8 +51,27 @@ func Find(values *value.Tracer, writes []*ir.Edge) ([]*value.Job, map[*ir.Func]e
 			}
 		}
 	}
+	// Guards matter only on the ways from a schedule, and much of a service enqueues something.
+	scopes, scheduled := scope.NewFinder(values, guards), map[*ir.Func]bool{}
+	walk := func() []*flow.Path {
+		walker := flow.NewWalker(values.Program, graph, guards, scopes, inspect)
+		walker.Heeds = func(fn *ir.Func) bool { return scheduled[fn] }
+		return walker.Paths(enqueues)
+	}
+	paths := walk()
+	for _, path := range slices.DeleteFunc(slices.Clone(paths), func(p *flow.Path) bool { return !inEveryReplica(p) }) {
+		for _, f := range path.Frames(nil) {
+			scheduled[f.Func] = true
+		}
+		for _, call := range path.Ways().Calls {
+			scheduled[call.Func] = true
+		}
+	}
+	if len(scheduled) > 0 {
+		paths = walk()
+	}
 	var jobs []*value.Job
-	for _, path := range flow.NewWalker(values.Program, graph, guards, scope.NewFinder(values, guards), inspect).Paths(enqueues) {
+	for _, path := range paths {
 		graph.Attempt(path.Frame.Func, func() {
 			for _, job := range values.Enqueued(path.Frame, path.Write) {
 				if job.Replicated = !job.Unique && inEveryReplica(path); pays(job) {

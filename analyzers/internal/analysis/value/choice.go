@@ -26,7 +26,7 @@ func (t *Tracer) Choices(q *Query) map[string][]sqltext.Expr {
 		if w.Value.Kind != sqltext.Bound || !o.Valid() || !t.mayBeState(w.Column, o) {
 			continue
 		}
-		for _, origin := range t.Origins(o, ByName) {
+		for _, origin := range t.Origins(o, ByName|Constant) {
 			in := origin.Instr
 			if in.Op != digest.Const || origin.Part != nil || !slices.ContainsFunc(in.Users(), isPickedByCount) {
 				continue

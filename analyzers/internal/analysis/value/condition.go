@@ -146,7 +146,7 @@ func (s *search) mayHold(branch ir.Branch) bool {
 	if tested.Op != digest.Param && tested.Op != digest.Load || tested.Class > digest.Text || isState(tested) {
 		return true
 	}
-	origins := s.tracer.bounded(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: ByName | Near}})
+	origins := s.tracer.bounded(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: ByName | Near | Constant}})
 	return len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool {
 		return o.Kind != Literal && o.Kind != Empty || o.Frame.Detached() || holds(o) == branch.Holds
 	})

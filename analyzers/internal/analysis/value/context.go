@@ -149,6 +149,9 @@ type likeness struct {
 
 // fingerprint returns a hash of a set of origins, and one of each.
 func (t *Tracer) fingerprint(origins []Origin) (all uint64, each []uint64) {
+	if len(origins) == 1 && origins[0].spoilsConstant() {
+		return 1, nil
+	}
 	// A name that may be an input, or any of many other things, spells nothing.
 	if len(origins) > shortList && origins[0].Mode&(Deep|ByName) == ByName && slices.ContainsFunc(origins, Origin.Opaque) {
 		return 1, nil

@@ -3,6 +3,7 @@ package value
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
@@ -56,9 +57,12 @@ func (t *Tracer) maySendToStripe(e *ir.Edge, verb string) bool {
 		return false
 	}
 	urls := request.urls()
-	mayBeStripes := func(url Text) bool { return !url.Complete() || url.Contains(catalog.Stripe().Host) }
+	mayBeStripes := func(url Text) bool { return !url.Complete() && url.hidesHost() || url.Contains(catalog.Stripe().Host) }
 	return slices.ContainsFunc(urls, mayBeStripes) || request.namesStripe(urls)
 }
+
+// hidesHost reports whether a bound has hidden how an address begins.
+func (t Text) hidesHost() bool { return !t[:1].Complete() || strings.HasSuffix(t[0].Literal, "://") }
 
 func (r *HTTPRequest) mayUse(verb string) bool {
 	return slices.ContainsFunc(r.methods(), func(method Text) bool { return method.Contains(verb) || !method.Complete() })

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
+	"github.com/chargeonce/chargeonce/analyzers/internal/knowledge/catalog"
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
@@ -31,7 +32,7 @@ func (s *search) shortcut(g goal) bool {
 			continue
 		}
 		switch {
-		case s.frame.root == blind:
+		case s.frame.root == blind, g.mode&Constant != 0: // what is no constant everywhere is taken for none here
 		case path.Class.Shared() && s.tracer.uniform(s.frame, path.Owner.Member(path.Name), g.of(path.Rest)):
 		case s.tracer.branching.admits(path):
 			continue
@@ -74,7 +75,8 @@ func (t *Tracer) uniform(f *Frame, field digest.Symbol, w want) bool {
 	same, known := t.uniforms[q]
 	if !known {
 		whole := t.reach(f, shared{kind: inHolder, holder: field, want: want{mode: bare}})
-		same = t.isSingleton(whole) || w.mode&(Deep|Presence|ByName) == 0 && isOneThing(t.reach(f, q))
+		same = t.isSingleton(whole) || w.mode&(Deep|Presence|ByName) == 0 && isOneThing(t.reach(f, q)) ||
+			w.mode&^filled == 0 && t.arePools(t.reach(f, q))
 		t.uniforms[q] = same
 	}
 	return same
@@ -94,6 +96,22 @@ func (t *Tracer) isSingleton(origins []Origin) bool {
 		}
 	}
 	return false
+}
+
+// arePools reports whether origins are all clients that libraries make and that hold no
+// state of a payment's: no transaction, no session and no Stripe account. Which pool a
+// statement runs on changes nothing.
+func (t *Tracer) arePools(origins []Origin) bool {
+	return !slices.ContainsFunc(origins, func(o Origin) bool {
+		call := o.Instr.Library()
+		if call == nil || o.Kind == Unknown {
+			return true
+		}
+		handle, known := ir.RoleOf[catalog.Handle](t.Program, o.Instr.Type())
+		return o.Instr.Class < digest.Pointer || known && handle.Kind != catalog.Pool || ir.Is[catalog.Handle](call) ||
+			ir.Is[catalog.Begin](call) || ir.Is[catalog.Callback](call) || ir.Is[catalog.Clause](call) ||
+			ir.Is[catalog.Setting](call) || catalog.IsStripe(call.Symbol.Package())
+	})
 }
 
 // isOneThing reports whether origins leave no choice of function, type or maker.

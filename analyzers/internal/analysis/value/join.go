@@ -22,7 +22,7 @@ func (s *speller) joined(o Origin, call *ir.Edge) []Text {
 	list, separator := call.Arguments()[0], call.Arguments()[1]
 	at := func(i int) []Origin {
 		pick := s.tracer.Program.Path(ir.Selector{Kind: ir.ByKey, Name: strconv.Itoa(i)}, nil)
-		return withoutZeros(s.tracer.Trace(o.Context(), list, pick, o.Instr, ByName))
+		return withoutZeros(s.tracer.Trace(o.Context(), list, pick, o.Instr, ByName|s.mode))
 	}
 	if len(at(math.MaxInt32)) > 0 {
 		return nil

@@ -50,6 +50,10 @@ func (o Origin) IsSet() bool { return o.Kind != Empty && o.Mode&Behind == 0 }
 // Took reports whether o's trail has a step of the given kind.
 func (o Origin) Took(kind StepKind) bool { return o.Trail != nil && o.Trail.kinds()&(1<<kind) != 0 }
 
+func (o Origin) spoilsConstant() bool {
+	return o.Mode&Constant != 0 && o.Kind != Literal && o.Kind != Empty && o.Kind != Made
+}
+
 func (o Origin) mayVary() bool { return o.Kind == Ingredient || o.Kind == Counter }
 
 // in returns o, which is relative to a function, placed in a frame of it.

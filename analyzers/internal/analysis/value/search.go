@@ -246,6 +246,10 @@ func (s *search) queue(t task) {
 // ask leaves a goal for the function's caller.
 func (s *search) ask(param int, g goal) {
 	g.path = s.program.Portable(g.path)
+	if g.mode&Constant != 0 && g.path.Any(func(step ir.Selector) bool { return step.Kind == ir.ByContext }) {
+		s.emit(Outside, s.frame.Func.Instr(0), g) // what a context holds is the request's
+		return
+	}
 	if s.shortcut(g) {
 		return
 	}

@@ -260,7 +260,7 @@ func (t *Tracer) sqlFor(o Operand) string {
 		o.Part = t.Program.Path(ir.Selector{Kind: ir.ByAny}, nil)
 	}
 	var texts []string
-	for _, origin := range withoutZeros(t.Origins(o, ByName)) {
+	for _, origin := range withoutZeros(t.Origins(o, ByName|Constant)) {
 		in := origin.Instr
 		switch {
 		case in.Op != digest.Const || origin.Part != nil || origin.Mode&Widened != 0:

@@ -32,6 +32,14 @@ func (t *Tracer) Texts(f *Frame, v ir.Instr, path *ir.Path, at ir.Instr) []Text 
 	return t.Spell(t.Trace(f, v, path, at, ByName))
 }
 
+// Label returns the constant parts of v when at runs in f, if it has only one text.
+func (t *Tracer) Label(f *Frame, v, at ir.Instr) string {
+	if texts := (&speller{tracer: t, mode: Constant}).all(t.Trace(f, v, nil, at, ByName|Constant)); len(texts) == 1 {
+		return texts[0].With("")
+	}
+	return ""
+}
+
 // Spell returns what a value from one of the origins may read.
 func (t *Tracer) Spell(origins []Origin) []Text { return (&speller{tracer: t}).all(origins) }
 
@@ -206,10 +214,35 @@ func concat(heads, tails []Text, whole Origin) []Text {
 			texts = append(texts, head.join(tail))
 		}
 	}
-	if len(texts) > MaxTexts {
-		return append(texts[:MaxTexts], unknownText(whole))
+	if len(texts) <= MaxTexts {
+		return texts
 	}
-	return texts
+	// How the rest begin is often still known, as with the host of an address.
+	var starts []Text
+	for _, text := range texts {
+		if start := text.start().join(unknownText(whole)); !slices.ContainsFunc(starts, start.Equal) {
+			starts = append(starts, start)
+		}
+	}
+	if len(starts) > MaxTexts/2 {
+		starts = []Text{unknownText(whole)}
+	}
+	return append(texts[:MaxTexts-len(starts)], starts...)
+}
+
+// start returns the first piece of t, up to the end of its host if it is an address.
+func (t Text) start() Text {
+	if len(t) == 0 {
+		return nil
+	}
+	first := t[0]
+	if scheme, rest, ok := strings.Cut(first.Literal, "://"); ok {
+		host, _, _ := strings.Cut(rest, "/")
+		first.Literal = scheme + "://" + host
+	} else if first.Hole == nil {
+		return nil
+	}
+	return Text{first}
 }
 
 func (t Text) join(tail Text) Text {

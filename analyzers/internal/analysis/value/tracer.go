@@ -16,6 +16,7 @@ package value
 
 import (
 	"hash/maphash"
+	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/fixpoint"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
@@ -40,6 +41,9 @@ const (
 	// Near asks only for what is close at hand. It leaves out the search of the whole
 	// program, whose findings count as one input, and is soon given up: see effort.go.
 	Near
+	// Constant asks only which constants or formulas the value is. If it may be anything else, one
+	// such origin is all the answer, so the callers that differ in no constant share a context.
+	Constant
 
 	// Derived marks an origin that is only a part of what the value is made from.
 	Derived
@@ -180,6 +184,9 @@ func (t *Tracer) Trace(f *Frame, v ir.Instr, path *ir.Path, at ir.Instr, mode Mo
 func (t *Tracer) trace(f *Frame, q query) []Origin {
 	q.path = t.Program.Portable(q.path)
 	s := t.summarize(f, q)
+	if i := slices.IndexFunc(s.origins.list, Origin.spoilsConstant); i >= 0 {
+		return []Origin{s.origins.list[i].in(f)}
+	}
 	if s.size() == 1 && len(s.open) == 1 && (q.mode&bare != 0 || s.open[0].trail == nil) {
 		return t.answer(f, s.open[0].question) // most functions only pass a value on
 	}
@@ -194,5 +201,8 @@ func (t *Tracer) trace(f *Frame, q query) []Origin {
 		found.addAll(t.reach(f, open.shared), open.trail)
 	}
 	t.Solver.Spend(1 + len(found.list))
+	if i := slices.IndexFunc(found.list, Origin.spoilsConstant); i >= 0 {
+		return []Origin{found.list[i]}
+	}
 	return found.list
 }
