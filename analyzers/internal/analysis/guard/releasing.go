@@ -87,7 +87,11 @@ func (s *Simulator) spares(e *ir.Edge, held *Action) bool {
 	}
 	f := s.values.AnyCall(e.Site.Func)
 	return !slices.ContainsFunc(s.actions(f, e), func(a *Action) bool {
-		return a.releases(held) || !s.Query(value.Location{Instr: e.Site, Frame: f}, a).Spelled()
+		// The callers may each write another state, which all of them together do not show.
+		row := sqltext.RowOf(a.changes())
+		isOpen := func(test sqltext.Test) bool { return row[test.Column].Kind == sqltext.Bound && test.Column != "id" }
+		return a.releases(held) || slices.ContainsFunc(held.Statement.Tests, isOpen) ||
+			!s.Query(value.Location{Instr: e.Site, Frame: f}, a).Spelled()
 	})
 }
 

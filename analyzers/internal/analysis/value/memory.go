@@ -124,12 +124,27 @@ func (s *search) recall(t task) {
 	}
 }
 
+// replacing returns the writes that may make root another object. A connection is
+// asked for at each of its calls, none of which does.
+func (t *Tracer) replacing(root ir.Instr) []write {
+	if _, known := t.replacers[root]; !known {
+		t.replacers[root] = slices.DeleteFunc(slices.Clone(t.writesTo(root)), func(w write) bool {
+			overlap, _ := ir.Overlaps(w.path, nil)
+			return !w.matters(overlap, 0)
+		})
+	}
+	return t.replacers[root]
+}
+
 // writesFor returns the writes that may change what a task is about, in the order of the code.
 func (s *search) writesFor(t task) []write {
 	all, key := s.tracer.writesTo(t.root), taskKey{root: t.root.Ref, want: t.want}
 	writes, known := s.writes[key]
 	if known {
 		return writes
+	}
+	if len(all) > shortList && t.path == nil && t.mode&Deep == 0 {
+		all = s.tracer.replacing(t.root)
 	}
 	s.tracer.Solver.Spend(len(all) / shortList)
 	for _, w := range all {

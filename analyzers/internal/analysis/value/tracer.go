@@ -111,14 +111,15 @@ type Tracer struct {
 	hopeless  map[effort]bool
 	echoing   bool // a recursive call is being compared with its caller
 
-	writes   map[*ir.Func]map[ir.Instr][]write
-	edges    map[ir.Edge]*ir.Edge
-	handed   map[*ir.Edge][]*ir.Chain
-	fixities map[*ir.Path]bool
-	mutators map[digest.Symbol][]*ir.Edge // the calls on what each field or variable holds
-	withs    map[ir.Selector][]*ir.Edge
-	workers  map[digest.Symbol][]*ir.Func // by the type of their arguments
-	options  map[string][]*ir.Edge        // the calls that may give each option
+	writes    map[*ir.Func]map[ir.Instr][]write
+	replacers map[ir.Instr][]write
+	edges     map[ir.Edge]*ir.Edge
+	handed    map[*ir.Edge][]*ir.Chain
+	fixities  map[*ir.Path]bool
+	mutators  map[digest.Symbol][]*ir.Edge // the calls on what each field or variable holds
+	withs     map[ir.Selector][]*ir.Edge
+	workers   map[digest.Symbol][]*ir.Func // by the type of their arguments
+	options   map[string][]*ir.Edge        // the calls that may give each option
 
 	wirings  memo[query, *wiring]
 	folds    memo[digest.Ref, fold]
@@ -148,6 +149,7 @@ func NewTracer(p *ir.Program, tables *schema.Schema, solver *fixpoint.Solver) *T
 		roots:      map[rootKey]*Frame{},
 		seed:       maphash.MakeSeed(),
 		writes:     map[*ir.Func]map[ir.Instr][]write{},
+		replacers:  map[ir.Instr][]write{},
 		edges:      map[ir.Edge]*ir.Edge{},
 		options:    map[string][]*ir.Edge{},
 		wirings:    memo[query, *wiring]{},
