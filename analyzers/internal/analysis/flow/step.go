@@ -2,7 +2,7 @@ package flow
 
 import (
 	"cmp"
-	"fmt"
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -220,9 +220,11 @@ type lookup struct {
 // The paths that take the same arcs between the two share the answer.
 func (w *Walker) finds(p *Path, read guard.Check, write guard.Reached) bool {
 	key := lookup{read.Action, write.Action, [2]*digest.Instr{read.Anchor().Instr, write.Anchor().Instr}, ""}
+	var arcs []byte
 	for h := p.last; h != nil && h.Frame.Depth >= read.Frame.Depth; h = h.before {
-		key.arcs += fmt.Sprintf("%p", h.Arc)
+		arcs = binary.AppendUvarint(binary.AppendUvarint(arcs, uint64(h.Arc.From.Number)), uint64(h.Arc.Number))
 	}
+	key.arcs = string(arcs)
 	found, known := w.lookups[key]
 	if !known {
 		found = w.guards.Finds(read, write, p.Steps(read.Frame))

@@ -36,8 +36,8 @@ type Action struct {
 
 	choices map[string][]sqltext.Expr // of an update: the states that it may write, besides those of its text
 
-	variant  int                // which of its call's statements it is
-	undoneBy func(*Action) bool // of a write that a prior check reads: what takes it back
+	variant int  // which of its call's statements it is
+	gathers bool // it stands for every guard of its family: see undoings
 }
 
 // An Effect classifies an Action.
@@ -71,9 +71,6 @@ func (a *Action) Pooled() bool { return a.Statement.Session && a.handle.pooled }
 func (a *Action) releases(held *Action) bool {
 	if a.family != held.family || a.label != held.label && a.label != "" && held.label != "" {
 		return false
-	}
-	if held.undoneBy != nil {
-		return held.undoneBy(a)
 	}
 	switch a.Statement.Kind {
 	case sqltext.Other: // closing a connection gives up only its session's locks

@@ -93,14 +93,14 @@ func (s *Simulator) Continuations(f *value.Frame, call ir.Instr, extent Extent) 
 		extent.Held = nil
 	}
 	if len(extent.Stop) > 1 {
-		return s.continuations(f, call, extent)
+		return s.runAfter(f, call, extent).continuations
 	}
 	key := sequel{call: call.Ref, loop: extent.Loop, held: extent.Held}
 	if len(extent.Stop) == 1 {
 		key.stop = extent.Stop[0]
 	}
 	return s.sequels.Get(s.values, f, key, func(f *value.Frame) []Continuation {
-		return s.continuations(f, call, extent)
+		return s.runAfter(f, call, extent).continuations
 	})
 }
 
@@ -121,7 +121,8 @@ func guessed(all []Continuation) []Continuation {
 	return all
 }
 
-func (s *Simulator) continuations(f *value.Frame, call ir.Instr, extent Extent) []Continuation {
+// runAfter runs f from a call on, once for each outcome of the write behind it.
+func (s *Simulator) runAfter(f *value.Frame, call ir.Instr, extent Extent) *runner {
 	r := s.newRunner(f, mode{payments: true, held: extent.Held})
 	r.extent = &extent
 
@@ -151,7 +152,7 @@ func (s *Simulator) continuations(f *value.Frame, call ir.Instr, extent Extent) 
 		}
 	}
 	r.drain()
-	return r.continuations
+	return r
 }
 
 // Stops reports whether some continuation with an outcome comes to one of the extent's stops.

@@ -73,6 +73,9 @@ func (r *runner) matters(e *ir.Edge, st state) bool {
 
 // awaitsRelease reports whether a guard's release would tell anything: only one after the write does.
 func (r *runner) awaitsRelease(st state) bool {
+	if r.mode.held != nil && r.mode.held.gathers {
+		return (r.mode.paid || st.outcome == Failed) && !st.guessed
+	}
 	return r.mode.held != nil && (r.mode.paid || st.outcome != NotCalled) && len(st.history) == 0
 }
 
@@ -113,7 +116,11 @@ func (r *runner) descend(e *ir.Edge, st, after state) []state {
 		m.held = nil // one run serves for every guard that it cannot release
 	}
 	m.paid = m.held != nil && r.awaitsRelease(st)
-	for _, exit := range r.run(r.frame.Enter(e), runKey{mode: m, entry: r.entry(st.facts, e)}).exits {
+	below := r.run(r.frame.Enter(e), runKey{mode: m, entry: r.entry(st.facts, e)})
+	if !st.guessed {
+		r.gather(below.undoings...)
+	}
+	for _, exit := range below.exits {
 		next := after
 		for _, event := range exit.history.above(e) {
 			next = r.record(next, event)

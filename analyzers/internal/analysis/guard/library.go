@@ -112,7 +112,10 @@ func (r *runner) act(a *Action, st state) []state {
 	if r.mode.payments {
 		undoes := a.Effect == Release || a.Effect == Save || a.updates() || a.Statement.Kind == sqltext.Upsert ||
 			a.Statement.Kind == sqltext.Delete
-		if !undoes || !a.releases(r.mode.held) {
+		if undoes && r.mode.held.gathers && a.family == r.mode.held.family {
+			r.gather(a)
+		}
+		if !undoes || r.mode.held.gathers || !a.releases(r.mode.held) {
 			return nil
 		}
 		event.Kind, event.Action = Released, r.mode.held // it does not matter what releases it

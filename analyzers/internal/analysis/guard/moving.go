@@ -59,12 +59,9 @@ func (s *Simulator) CountsFailures(column *value.Column, steps []Step, asked []s
 	if column.Table == "" || !slices.ContainsFunc(s.sweepsOf(column.Table), mayCount) {
 		return false
 	}
-	if s.counters[*column] == nil { // the runs that look for one Action are shared
-		s.counters[*column] = &Action{family: tableFamily(column.Table), undoneBy: counts}
-	}
-	held := s.counters[*column]
+	family := tableFamily(column.Table)
 	return slices.ContainsFunc(steps, func(step Step) bool {
-		return s.mayReleaseAfter(step.Call, held) && s.undoneOnFailure(held, step)
+		return s.mayReleaseAfter(step.Call, s.anyOf(family)) && slices.ContainsFunc(s.undoings(family, step), counts)
 	})
 }
 

@@ -30,7 +30,8 @@ func (s *Simulator) lasts(write Reached, step Step) bool {
 		return false
 	}
 	entry := &Action{Call: write.Call, family: role.Family, label: s.label(write.Context(), write.Call, role.By)}
-	return role.Family == "" || !s.undoneOnFailure(entry, step)
+	deletes := func(a *Action) bool { return a.releases(entry) }
+	return role.Family == "" || !slices.ContainsFunc(s.undoings(role.Family, step), deletes)
 }
 
 // places returns the constant parts of each name that a call may go by, or nil if

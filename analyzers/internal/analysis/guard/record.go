@@ -33,18 +33,20 @@ func (s *Simulator) Finds(c Check, write Reached, steps []Step) bool {
 		return false
 	}
 	read := s.values.Bind(s.Query(c.Location, c.Action))
-	row := s.rowAfter(write)
 	arrives := func(v verdict) bool { return s.arrives(s.newRerun(c.Reached, v, nil), steps) }
 	// The first run gets through: with no row if it inserts one, and otherwise with one.
 	firstPasses := !write.updates() && arrives(lost) || write.Statement.Kind != sqltext.Insert && arrives(won) ||
 		write.updates() && len(read.Tests) > 0 && arrives(lost)
-	if !firstPasses || !s.stops(c, read, write, row, steps) || arrives(failed) || !s.looksForSame(read) {
+	if !firstPasses || arrives(failed) {
+		return false
+	}
+	row := s.rowAfter(write)
+	if !s.stops(c, read, write, row, steps) || !s.looksForSame(read) {
 		return false
 	}
 
 	// The code may take its record back when the call fails, though money may have moved.
-	held := *write.Action
-	held.undoneBy = func(later *Action) bool {
+	undoes := func(later *Action) bool {
 		changed := maps.Clone(row)
 		for _, w := range later.changes() {
 			if w.Value.Kind == sqltext.Literal {
@@ -53,7 +55,7 @@ func (s *Simulator) Finds(c Check, write Reached, steps []Step) bool {
 		}
 		return later.mayMeet(row) && (later.Statement.Kind == sqltext.Delete || !s.stops(c, read, write, changed, steps))
 	}
-	return !s.undoneOnFailure(&held, steps[len(steps)-1])
+	return !slices.ContainsFunc(s.undoings(write.family, steps[len(steps)-1]), undoes)
 }
 
 // mayBeSkipped reports whether a helper on the way to a write may leave it out, and tell no one:
@@ -103,14 +105,6 @@ func mayFail(fn *ir.Func, block ir.Block) bool {
 		}
 	}
 	return false
-}
-
-// undoneOnFailure reports whether the code after a step is seen to undo an action
-// when the payment behind that step fails with an error that may be a timeout.
-func (s *Simulator) undoneOnFailure(held *Action, step Step) bool {
-	return slices.ContainsFunc(s.Continuations(step.Frame, step.Call, Extent{Held: held}), func(next Continuation) bool {
-		return next.Outcome == Failed && next.Released && !next.Guessed
-	})
 }
 
 // comesFirst reports whether a runs before b. Both are relative to one function.

@@ -82,7 +82,7 @@ func hidesTarget(q *value.Query) bool {
 
 // spares reports whether a statement leaves a guard as it is, whoever calls it.
 func (s *Simulator) spares(e *ir.Edge, held *Action) bool {
-	if held.undoneBy != nil || !ir.Is[catalog.Statement](e) || slices.ContainsFunc(held.Indexes, isPartial) {
+	if held.gathers || !ir.Is[catalog.Statement](e) || slices.ContainsFunc(held.Indexes, isPartial) {
 		return false
 	}
 	f := s.values.AnyCall(e.Site.Func)
@@ -97,3 +97,33 @@ func (s *Simulator) spares(e *ir.Edge, held *Action) bool {
 
 // isPartial picks the indexes that a bound value can take a row out of.
 func isPartial(index schema.Index) bool { return len(index.Where) > 0 }
+
+// undoings returns what the code after a step is seen to do to a family's guards or
+// rows when the payment behind that step fails with an error that may be a timeout.
+// One run serves for every record of the family, since it forks on none of them.
+func (s *Simulator) undoings(family string, step Step) []*Action {
+	all := s.anyOf(family)
+	if s.releasing(all) == nil {
+		return nil
+	}
+	return s.aftermaths.Get(s.values, step.Frame, sequel{call: step.Call.Ref, held: all}, func(f *value.Frame) []*Action {
+		return s.runAfter(f, step.Call, Extent{Held: all}).out.undoings
+	})
+}
+
+// anyOf returns the Action that stands for every guard of a family.
+func (s *Simulator) anyOf(family string) *Action {
+	if s.families[family] == nil {
+		s.families[family] = &Action{family: family, gathers: true}
+	}
+	return s.families[family]
+}
+
+// gather notes actions that follow a failed payment.
+func (r *runner) gather(actions ...*Action) {
+	for _, a := range actions {
+		if !slices.Contains(r.out.undoings, a) {
+			r.out.undoings = append(r.out.undoings, a)
+		}
+	}
+}

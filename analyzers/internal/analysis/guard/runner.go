@@ -231,7 +231,7 @@ func (r *runner) optional(branch ir.Branch, st state) (state, bool) {
 		!r.guardsThrough(tested) {
 		return st, true
 	}
-	origins := r.values.Trace(r.frame, tested, nil, branch.Test, 0)
+	origins := r.values.Trace(r.frame, tested, nil, branch.Test, value.Constant)
 	unset := func(o value.Origin) bool { return o.Kind == value.Empty }
 	if isNil {
 		st.skipped = st.skipped || !slices.ContainsFunc(origins, unset)

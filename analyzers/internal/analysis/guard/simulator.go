@@ -42,19 +42,20 @@ type Simulator struct {
 
 	steering map[digest.Symbol]bool // see steer.go
 
-	tested   map[*ir.Func][]slot // the parts of a request that each function tests
-	runs     *value.Table[runKey, *run]
-	reached  *value.Table[digest.Ref, []Reached]
-	acts     *value.Table[*ir.Edge, []*Action]
-	sent     *value.Table[struct{}, []catalog.Write]
-	sequels  *value.Table[sequel, []Continuation]
-	entries  map[string]*Entry
-	counters map[value.Column]*Action     // see CountsFailures
-	inputs   map[*ir.Func]map[*Entry]bool // those that each function was run with
-	sweeps   map[string][]sweep           // by table
-	reruns   map[string]*rerun
-	live     map[ir.Instr]*liveness
-	telling  map[*ir.Func]bool
+	tested     map[*ir.Func][]slot // the parts of a request that each function tests
+	runs       *value.Table[runKey, *run]
+	reached    *value.Table[digest.Ref, []Reached]
+	acts       *value.Table[*ir.Edge, []*Action]
+	sent       *value.Table[struct{}, []catalog.Write]
+	sequels    *value.Table[sequel, []Continuation]
+	entries    map[string]*Entry
+	families   map[string]*Action
+	aftermaths *value.Table[sequel, []*Action]
+	inputs     map[*ir.Func]map[*Entry]bool // those that each function was run with
+	sweeps     map[string][]sweep           // by table
+	reruns     map[string]*rerun
+	live       map[ir.Instr]*liveness
+	telling    map[*ir.Func]bool
 
 	raises      map[digest.Symbol][]ir.Instr
 	leaderFlags map[digest.Symbol]bool
@@ -73,7 +74,8 @@ func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 		acts:        listTable[*ir.Edge, *Action](slices.Clone),
 		sent:        listTable[struct{}, catalog.Write](slices.Clone),
 		sequels:     listTable[sequel](guessed),
-		counters:    map[value.Column]*Action{},
+		families:    map[string]*Action{},
+		aftermaths:  listTable[sequel, *Action](slices.Clone),
 		entries:     map[string]*Entry{},
 		inputs:      map[*ir.Func]map[*Entry]bool{},
 		reruns:      map[string]*rerun{},
@@ -157,17 +159,18 @@ type runKey struct {
 
 // A run is the result of running a function.
 type run struct {
-	fn     *ir.Func
-	before map[digest.Ref][]state // at each instruction that leads to Stripe
-	exits  []state                // with facts of results, parameters and captured variables
+	fn       *ir.Func
+	before   map[digest.Ref][]state // at each instruction that leads to Stripe
+	exits    []state                // with facts of results, parameters and captured variables
+	undoings []*Action              // see Simulator.undoings
 }
 
 // same compares two rounds of a cycle.
 func (r *run) same(other *run) bool {
 	if other == nil {
-		return len(r.exits) == 0
+		return len(r.exits)+len(r.undoings) == 0
 	}
-	return !slices.ContainsFunc(r.exits, func(st state) bool {
+	return len(r.undoings) == len(other.undoings) && !slices.ContainsFunc(r.exits, func(st state) bool {
 		return !slices.ContainsFunc(other.exits, func(old state) bool { return old.covers(st, false) })
 	})
 }
@@ -177,7 +180,7 @@ func (r *run) incomplete() *run {
 	if r == nil {
 		return &run{exits: []state{{blurred: true}}}
 	}
-	return &run{r.fn, r.before, append(slices.Clip(r.exits), state{blurred: true})}
+	return &run{r.fn, r.before, append(slices.Clip(r.exits), state{blurred: true}), r.undoings}
 }
 
 // merged marks r as the run for all calls of its function, which may hide that one
@@ -193,7 +196,7 @@ func (r *run) merged() *run {
 		}
 		return states
 	}
-	marked := &run{r.fn, maps.Clone(r.before), blur(r.exits)}
+	marked := &run{r.fn, maps.Clone(r.before), blur(r.exits), r.undoings}
 	for ref, states := range r.before {
 		marked.before[ref] = blur(states)
 	}

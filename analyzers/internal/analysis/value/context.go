@@ -148,7 +148,7 @@ type likeness struct {
 }
 
 // fingerprint returns a hash of a set of origins, and one of each.
-func (t *Tracer) fingerprint(origins []Origin) (all uint64, each []uint64) {
+func (t *Tracer) fingerprint(f *Frame, origins []Origin) (all uint64, each []uint64) {
 	if len(origins) == 1 && origins[0].spoilsConstant() {
 		return 1, nil
 	}
@@ -162,7 +162,7 @@ func (t *Tracer) fingerprint(origins []Origin) (all uint64, each []uint64) {
 		if inert := o.Kind <= Stored && o.Column == nil || o.Kind == Item; inert && len(origins) > shortList && o.Mode&(Deep|ByName) != 0 {
 			each = append(each, uint64(o.Kind)+1)
 		} else {
-			each = append(each, maphash.Comparable(t.seed, o.likeness()))
+			each = append(each, maphash.Comparable(t.seed, o.likeness(f)))
 		}
 	}
 	each = slices.Clip(slices.Compact(each))
@@ -172,7 +172,7 @@ func (t *Tracer) fingerprint(origins []Origin) (all uint64, each []uint64) {
 	return all, each
 }
 
-func (o *Origin) likeness() likeness {
+func (o *Origin) likeness(f *Frame) likeness {
 	l := likeness{identity: o.identity()}
 	switch in := o.Instr; {
 	case o.Kind == Literal && l.instr != nil:
@@ -186,8 +186,11 @@ func (o *Origin) likeness() likeness {
 		}
 	case o.Opaque() && (o.Mode&Types != 0 || o.Part.Any(func(s ir.Selector) bool { return s.Kind == ir.ByCapture })):
 		l.part = nil // wiring that is out of sight is the same at every depth
-	case o.Kind == Function || o.Kind == Concrete:
-		// Decorators of one type are told apart by the calls that made them.
+	case o.isWired() && !f.runs(in.Symbol()):
+		// Where it was made is nothing to a caller. What it holds is another question.
+		l.instr, l.anchor, l.name = nil, nil, string(in.Symbol())
+	case o.isWired():
+		// Decorators of one type are told apart by the calls that made them, or would pass for a recursion.
 		for i, d := 0, o.Below; d != nil && i < len(l.calls); i, d = i+1, d.Next {
 			l.calls[i] = d.Edge
 		}
@@ -196,6 +199,16 @@ func (o *Origin) likeness() likeness {
 		l.frame = o.Frame
 	}
 	return l
+}
+
+// runs reports whether f or one of its callers is a function, or a method of a type.
+func (f *Frame) runs(s digest.Symbol) bool {
+	for ; f != nil; f = f.Parent {
+		if f.Func.Symbol == s || f.Edge != nil && f.Edge.On == s {
+			return true
+		}
+	}
+	return false
 }
 
 // isFormula reports whether a text or statement is put together from its function's inputs.

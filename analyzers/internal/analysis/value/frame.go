@@ -148,10 +148,11 @@ func (t *Tracer) ask(f *Frame, q question) ([]Origin, *answer) {
 			found = []Origin{t.unseen(f, q, Unknown)}
 		}
 		ended = true
-		if i := slices.IndexFunc(a.needs, func(above *answer) bool { return sameList(above.origins, found) }); i >= 0 {
+		i := slices.IndexFunc(a.needs, func(above *answer) bool { return sameList(above.origins, found) })
+		if i >= 0 && !slices.ContainsFunc(found, Origin.isWired) {
 			a.print, a.parts = a.needs[i].print, a.needs[i].parts
 		} else {
-			a.print, a.parts = t.fingerprint(found)
+			a.print, a.parts = t.fingerprint(f, found)
 		}
 		a.origins = found
 		return found

@@ -54,6 +54,8 @@ func (o Origin) spoilsConstant() bool {
 	return o.Mode&Constant != 0 && o.Kind != Literal && o.Kind != Empty && o.Kind != Made
 }
 
+func (o Origin) isWired() bool { return o.Kind == Function || o.Kind == Concrete }
+
 func (o Origin) mayVary() bool { return o.Kind == Ingredient || o.Kind == Counter }
 
 // in returns o, which is relative to a function, placed in a frame of it.
@@ -128,6 +130,9 @@ func (o *Origin) identity() identity {
 	detached := o.Frame != nil && o.Frame.Detached()
 	if o.Kind == Outside && (o.Mode&bare != 0 || detached && (o.Mode&(ByName|Deep) == ByName || o.Instr.Op == digest.Param)) {
 		return identity{kind: Outside, detached: detached, param: o.Instr.Op == digest.Param, mode: o.Mode} // the asker cannot tell one input from another
+	}
+	if o.Kind != Unknown && o.Part != nil && o.Part.Kind == ir.ByContext {
+		return identity{kind: o.Kind, part: o.Part, mode: o.Mode} // whoever made the context, no visible code put the value in it
 	}
 	if o.Mode&Derived != 0 {
 		// Which constant it is changes nothing, and all callers together have thousands
