@@ -153,3 +153,17 @@ func BenchmarkEveryFlowChanges(b *testing.B) {
 		}
 	}
 }
+
+func TestWaysKeepTheirClaimsWhenAllElseChanges(t *testing.T) {
+	old, current := flows("old", "a 1 k header 1", "a 1 k - 1"), flows("new", "a 2 j - 1", "a 2 j check 1")
+	current[0].Defences, current[0].Replay.Holds = []payment.Defence{{Kind: payment.PriorCheck}}, true
+	matches := Flows(old, current, diff.Trees("old", "new", nil)).Matches
+	if len(matches) != 2 {
+		t.Fatalf("the matches are %+v", matches)
+	}
+	for _, m := range matches {
+		if m.Old.Claimed != m.New.Claimed {
+			t.Errorf("a way with %v is matched with one with %v", m.Old.Defences, m.New.Defences)
+		}
+	}
+}

@@ -20,7 +20,8 @@ type traits struct {
 	call     finding.Position // likewise
 	formula  string
 	strength strength
-	set      bool // keeps a key from being the zero one
+	claims   string // the tables that it has claims on
+	set      bool   // keeps a key from being the zero one
 }
 
 // The traits that a key can be made of.
@@ -29,6 +30,7 @@ const (
 	sameCall
 	sameFormula
 	sameStrength
+	sameClaims
 )
 
 func (m *member) key(which int) []traits {
@@ -45,6 +47,9 @@ func (m *member) key(which int) []traits {
 	if which&sameStrength != 0 {
 		key.strength = m.strength
 	}
+	if which&sameClaims != 0 {
+		key.claims = m.claims
+	}
 	return []traits{key}
 }
 
@@ -56,11 +61,18 @@ func (g *group) members() []*member {
 			at := g.similar(s.Position)
 			route.WriteString(at.File + ":" + strconv.Itoa(at.Line) + "\n")
 		}
+		var claims strings.Builder
+		for _, d := range flow.Defences {
+			if d.Kind == payment.ClaimDefence {
+				claims.WriteString(d.Table + "\n")
+			}
+		}
 		members[i] = &member{Flow: flow, traits: traits{
 			route:    route.String(),
 			call:     g.similar(flow.Call.Position),
 			formula:  flow.Key.Formula,
 			strength: strengthOf(flow),
+			claims:   claims.String(),
 		}}
 	}
 	return members
@@ -71,9 +83,9 @@ func (g *group) members() []*member {
 func pairFlows(oldGroup, newGroup *group) (matches []Match, ended []*payment.Flow) {
 	old, current := oldGroup.members(), newGroup.members()
 	for _, which := range []int{
-		sameRoute | sameFormula | sameStrength, sameRoute | sameFormula, sameRoute,
+		sameRoute | sameFormula | sameStrength, sameRoute | sameFormula, sameRoute | sameClaims, sameRoute,
 		sameCall | sameFormula | sameStrength, sameFormula | sameStrength, sameFormula,
-		sameCall | sameStrength, sameCall, 0,
+		sameCall | sameClaims, sameCall | sameStrength, sameCall, 0,
 	} {
 		key := func(m *member) []traits { return m.key(which) }
 		pairOff(old, current, func(m *member) bool { return m.peer == nil }, key, key, func(o, n *member) {
