@@ -175,7 +175,7 @@ type Subject int
 // The subjects.
 const (
 	OnPayment  Subject = iota // what is being paid for, or something that the code does not show
-	OnDelivery                // only what the client or broker sends: an Idempotency-Key header, an event's or message's ID
+	OnDelivery                // only what the sender sends: an Idempotency-Key header, an event's or message's ID
 )
 
 // An Answer says whether a flow holds against one way to pay twice.

@@ -27,7 +27,9 @@ type Key struct {
 
 // Unstable reports whether an ordinary repeat may send another key.
 func (k Key) Unstable() bool {
-	return slices.ContainsFunc(k.Ingredients, func(i Ingredient) bool { return i.Kind.Unstable() && (!i.ReadBack || i.Remade != nil) })
+	return slices.ContainsFunc(k.Ingredients, func(i Ingredient) bool {
+		return i.Kind.Unstable() && (!i.ReadBack || i.Remade != nil)
+	})
 }
 
 // Stable reports whether the key is there, all of it is seen or assumed, and an

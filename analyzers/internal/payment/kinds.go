@@ -21,7 +21,10 @@ const (
 func (k IngredientKind) Unstable() bool { return k >= Random }
 
 func (k IngredientKind) String() string {
-	return [...]string{"business", "message ID", "random", "clock", "attempt", "delivery", "process", "map order", "fresh row", "moving column"}[k]
+	return [...]string{
+		"business", "message ID", "random", "clock", "attempt", "delivery", "process", "map order",
+		"fresh row", "moving column",
+	}[k]
 }
 
 // A ScopeKind says why code can run again for the same payment.

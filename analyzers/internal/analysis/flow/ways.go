@@ -54,7 +54,8 @@ func (p *Path) Ways() Ways {
 	for _, arc := range c.calls {
 		e := arc.Edge
 		if ways.Calls = append(ways.Calls, e.Site); relays(e) {
-			marks = append(marks, mark(finding.Position{File: string(e.Site.Func.Symbol + " " + Unwrapped(e.Func).Symbol)}))
+			relay := e.Site.Func.Symbol + " " + Unwrapped(e.Func).Symbol
+			marks = append(marks, mark(finding.Position{File: string(relay)}))
 		} else if !e.Site.Func.Synthetic {
 			marks = append(marks, mark(e.Site.Position()))
 		}
@@ -130,7 +131,9 @@ func (c *census) count(n *reach.Node) int {
 	c.ways[n] = 0 // for a call that comes back
 	ways := 0
 	relayed := map[*ir.Func]int{}
-	first, _ := slices.BinarySearchFunc(c.arcs, n, func(arc *reach.Arc, n *reach.Node) int { return arc.From.Number - n.Number })
+	first, _ := slices.BinarySearchFunc(c.arcs, n, func(arc *reach.Arc, n *reach.Node) int {
+		return arc.From.Number - n.Number
+	})
 	for _, arc := range c.arcs[first:] {
 		if arc.From != n {
 			break

@@ -183,7 +183,8 @@ func (s sketcher) pattern(text value.Text) payment.Pattern {
 		}
 		var sources []payment.Source
 		for _, part := range s.parts(*gap.Hole) {
-			if source := s.source(part); !slices.ContainsFunc(sources, func(old payment.Source) bool { return old[0] == source[0] }) {
+			source := s.source(part)
+			if !slices.ContainsFunc(sources, func(old payment.Source) bool { return old[0] == source[0] }) {
 				sources = append(sources, source)
 			}
 		}

@@ -57,7 +57,8 @@ func (j *verdict) askedFor(l value.Location, column *value.Column, mode value.Mo
 	for _, q := range queries {
 		for _, test := range q.Tests {
 			ofTable := test.Table == "" || test.Table == column.Table
-			if ofTable && test.Column == column.Name && test.Operator == "=" && !test.Optional && len(test.Values) == 1 {
+			equals := test.Operator == "=" && !test.Optional && len(test.Values) == 1
+			if ofTable && test.Column == column.Name && equals {
 				if bound := j.values.Bound(q, test.Values[0]); bound.Valid() {
 					all = append(all, j.values.Origins(bound, mode)...)
 				}

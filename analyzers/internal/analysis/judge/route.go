@@ -171,7 +171,8 @@ func (j *verdict) ingredientRoute(o value.Origin, kind payment.IngredientKind) [
 		case s.Kind == value.Entered && s.Edge.Func.Chained:
 			note = "passed on with the request"
 		case s.Kind == value.Entered && s.Param >= 0:
-			note = "passed to " + s.Edge.Func.Name() + " as " + s.Part.Spell(s.Edge.Func.Instr(digest.Ref(s.Param)).Text())
+			param := s.Edge.Func.Instr(digest.Ref(s.Param))
+			note = "passed to " + s.Edge.Func.Name() + " as " + s.Part.Spell(param.Text())
 		}
 		if note != "" {
 			steps = append(steps, s.Instr.Step(note))

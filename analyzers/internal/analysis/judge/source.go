@@ -68,7 +68,8 @@ func entryOf(o value.Origin) string {
 	if o.Part.Length() == 1 && o.Part.Kind == ir.ByKey { // mux.Vars(r)["id"]
 		return o.Part.Name
 	}
-	if name := o.Instr.Library().Operand(catalog.Last); name.Valid() && name.Op == digest.Const && name.Class == digest.Text {
+	name := o.Instr.Library().Operand(catalog.Last)
+	if name.Valid() && name.Op == digest.Const && name.Class == digest.Text {
 		return name.Text()
 	}
 	return ""
@@ -99,7 +100,7 @@ func (s sketcher) source(o value.Origin) payment.Source {
 		return payment.Source{"counter"}
 	case o.Part != nil && last.Kind == ir.ByField:
 		return s.fieldSource(o)
-	case o.Part != nil && (last.Kind == ir.ByPosition || last.Kind == ir.ByColumn): // of rows whose query is out of sight
+	case o.Part != nil && (last.Kind == ir.ByPosition || last.Kind == ir.ByColumn): // its query is out of sight
 		return payment.Source{cmp.Or(plainName(last.Name), fmt.Sprint("column ", last.Index))}
 	case o.Instr.Op == digest.Param:
 		return parameterSource(o.Instr)
@@ -133,7 +134,8 @@ func (s sketcher) entrySource(entry string) payment.Source {
 	names := payment.Source{plainName(entry), payment.EntryName(entry)}
 	for _, e := range s.puts(entry) {
 		role, _ := ir.Role[catalog.Put](e)
-		for _, o := range s.values.Trace(s.values.AnyCall(e.Site.Func), e.Operand(role.Value), nil, e.Site, value.ByName) {
+		frame := s.values.AnyCall(e.Site.Func)
+		for _, o := range s.values.Trace(frame, e.Operand(role.Value), nil, e.Site, value.ByName) {
 			if from := entryOf(o); from != "" {
 				names = append(names, plainName(from))
 			}

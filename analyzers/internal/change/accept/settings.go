@@ -46,7 +46,9 @@ func Settings(old, current *config.Config, rules []rule.Rule, file string, d *di
 			return config.SeverityOf(current, name, s) < config.SeverityOf(old, name, s)
 		}
 		if lowered(finding.Error) || lowered(finding.Warning) {
-			add("lower the severity of "+name, name, func(f finding.Finding) bool { return f.Rule == name && lowered(f.Severity) })
+			add("lower the severity of "+name, name, func(f finding.Finding) bool {
+				return f.Rule == name && lowered(f.Severity)
+			})
 		}
 	}
 	if config.Reports(old, finding.Warning) && !config.Reports(current, finding.Warning) {

@@ -143,7 +143,8 @@ func opensScope(subject string) bool {
 func withoutFlows(hazards []hazard.Hazard) (units []hazard.Hazard, unitOf []int) {
 	for i, h := range hazards {
 		if i == 0 || h.Finding != hazards[i-1].Finding || h.ID != hazards[i-1].ID {
-			units = append(units, hazard.Hazard{Rule: h.Rule, ID: h.ID, Subject: h.Subject, Origin: finding.Origin{Ways: 1}})
+			once := finding.Origin{Ways: 1}
+			units = append(units, hazard.Hazard{Rule: h.Rule, ID: h.ID, Subject: h.Subject, Origin: once})
 		}
 		last := len(units) - 1
 		units[last].Severity = max(units[last].Severity, h.Severity)

@@ -21,7 +21,8 @@ import (
 const (
 	header  = "chargeonce baseline "
 	version = 2
-	legend  = "# Known hazards: rule, severity, fingerprint, ways, trigger, subject. Written by chargeonce -write-baseline."
+	legend  = "# Known hazards: rule, severity, fingerprint, ways, trigger, subject. " +
+		"Written by chargeonce -write-baseline."
 
 	conflictMarker = "<<<<<<<"
 

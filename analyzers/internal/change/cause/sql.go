@@ -26,7 +26,8 @@ type sqlEdits struct {
 }
 
 var (
-	indexName = regexp.MustCompile(`(?i)\b(?:index|constraint|key)\s+(?:concurrently\s+)?(?:if\s+not\s+exists\s+)?\W?(\w+)`)
+	indexName = regexp.MustCompile(
+		`(?i)\b(?:index|constraint|key)\s+(?:concurrently\s+)?(?:if\s+not\s+exists\s+)?\W?(\w+)`)
 	drop      = regexp.MustCompile(`(?i)\bdrop\b`)
 	write     = regexp.MustCompile(`(?i)\b(?:insert|update|delete|merge)\s`)
 	queryName = regexp.MustCompile(`(?i)^\s*(?:--|/\*|#)\s*name:`)

@@ -158,7 +158,9 @@ func row(p finding.Position) finding.Position { return finding.Position{File: p.
 
 // pairOff calls link for items of two lists that share a key and are both free,
 // in the order of the lists. An item with the zero key takes no part.
-func pairOff[T any, K comparable](old, current []T, free func(T) bool, oldKeys, newKeys func(T) []K, link func(o, n T)) {
+func pairOff[T any, K comparable](
+	old, current []T, free func(T) bool, oldKeys, newKeys func(T) []K, link func(o, n T),
+) {
 	var none K
 	waiting := map[K][]T{}
 	for _, o := range old {

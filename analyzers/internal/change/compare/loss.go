@@ -119,7 +119,8 @@ func holdsWithoutClaim(flow *payment.Flow) bool {
 // which was harmless while the insert was a claim.
 func changedOnlyInStore(flow *payment.Flow) bool {
 	parts := flow.Key.Ingredients
-	return len(parts) > 0 && !slices.ContainsFunc(parts, func(i payment.Ingredient) bool { return i.Kind != payment.FreshRow })
+	isOther := func(i payment.Ingredient) bool { return i.Kind != payment.FreshRow }
+	return len(parts) > 0 && !slices.ContainsFunc(parts, isOther)
 }
 
 func unknowns(flow *payment.Flow) int {

@@ -16,7 +16,8 @@ import (
 	"strings"
 )
 
-const deepen = `fetch the history with "git fetch --unshallow" (in GitHub Actions set "fetch-depth: 0" on actions/checkout, in GitLab CI "GIT_DEPTH: 0")`
+const deepen = `fetch the history with "git fetch --unshallow" ` +
+	`(in GitHub Actions set "fetch-depth: 0" on actions/checkout, in GitLab CI "GIT_DEPTH: 0")`
 
 // A repository is the top folder of a git working tree.
 type repository string
@@ -49,9 +50,11 @@ func (r repository) mergeBase(ctx context.Context, rev string) (string, error) {
 	other, ok := r.commit(ctx, rev)
 	switch {
 	case !ok && shallow:
-		return "", fmt.Errorf("unknown revision %q in this shallow clone; %s, and its branch if that is missing too", rev, deepen)
+		return "", fmt.Errorf("unknown revision %q in this shallow clone; %s, and its branch if that is missing too",
+			rev, deepen)
 	case !ok:
-		return "", fmt.Errorf(`unknown revision %q; check the spelling, or fetch it ("git fetch origin main:refs/remotes/origin/main" makes origin/main)`, rev)
+		return "", fmt.Errorf(`unknown revision %q; check the spelling, or fetch it `+
+			`("git fetch origin main:refs/remotes/origin/main" makes origin/main)`, rev)
 	}
 
 	base, err := r.git(ctx, "merge-base", head, other)
@@ -116,7 +119,9 @@ func (r repository) sparseFiles(ctx context.Context) (map[string]bool, error) {
 
 // read calls use with the content of each entry, all through one process. It
 // returns the entries whose content git does not have.
-func (r repository) read(ctx context.Context, entries []entry, use func(entry, io.Reader) error) (missing []entry, err error) {
+func (r repository) read(
+	ctx context.Context, entries []entry, use func(entry, io.Reader) error,
+) (missing []entry, err error) {
 	var hashes bytes.Buffer
 	for _, e := range entries {
 		fmt.Fprintln(&hashes, e.hash)

@@ -38,7 +38,8 @@ func (s *snapshot) borrowIgnored(ctx context.Context) error {
 		}
 	}
 	if len(borrowed) > 0 {
-		s.notef("the base revision is analysed with the working tree's git-ignored source files (%d, such as %s), so a hazard that only they add counts as old",
+		s.notef("the base revision is analysed with the working tree's git-ignored source files "+
+			"(%d, such as %s), so a hazard that only they add counts as old",
 			len(borrowed), borrowed[0])
 	}
 	return nil

@@ -95,7 +95,8 @@ func (b *Base) Analyze(ctx context.Context, analyze Analyzer) (notes []string, e
 		s.notef("this module or folder does not exist in the base revision %.12s, so every finding is new", b.Commit)
 	}
 	if incomplete := analyze(ctx, folder); incomplete != nil {
-		s.notef("the base revision %.12s could not be analysed in full, so the findings that this affects count as new: %s",
+		s.notef("the base revision %.12s could not be analysed in full, "+
+			"so the findings that this affects count as new: %s",
 			b.Commit, s.shorten(incomplete.Error()))
 	}
 	return s.notes, nil
@@ -133,7 +134,8 @@ func (b *Base) checkOut(ctx context.Context, temp string) (*snapshot, Folder, er
 	}
 	folder := Folder{Dir: s.locate(b.dir), Top: s.top, Absent: !b.hasModule(s), snapshot: s}
 	// Left to itself, the go command could find a workspace above the temporary folder.
-	if _, stray := findUpward(filepath.Dir(s.top), "go.work"); workspace == "" && (stray || os.Getenv("GOWORK") == "off") {
+	_, stray := findUpward(filepath.Dir(s.top), "go.work")
+	if workspace == "" && (stray || os.Getenv("GOWORK") == "off") {
 		workspace = "off"
 	}
 	if workspace != "" {

@@ -147,7 +147,8 @@ func (s *snapshot) writeSubmodule(ctx context.Context, e entry) error {
 	}
 	submodule := repository(e.path)
 	if _, ok := submodule.commit(ctx, e.hash); !ok {
-		s.notef(`submodule %s lacks the commit that the base revision uses, so the findings that this affects count as new; run "git fetch origin %s" there`,
+		s.notef(`submodule %s lacks the commit that the base revision uses, `+
+			`so the findings that this affects count as new; run "git fetch origin %s" there`,
 			s.name(e.path), e.hash)
 		return nil
 	}

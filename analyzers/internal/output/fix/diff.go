@@ -24,7 +24,8 @@ func (p *Plan) Diff(w io.Writer, dir string) (notes []string, err error) {
 		f := *p.files[name]
 		f.edits = slices.DeleteFunc(slices.Clone(f.edits), f.changesSecret)
 		if len(f.edits) < len(p.files[name].edits) {
-			notes = append(notes, "the patch leaves out a fix of "+path+" that changes a line with a secret; -fix makes it")
+			notes = append(notes,
+				"the patch leaves out a fix of "+path+" that changes a line with a secret; -fix makes it")
 		}
 		hunks, isBare := hunks(string(f.text), string(f.fixed()))
 		if isBare {

@@ -131,7 +131,8 @@ func (b *bug) details() []finding.Detail {
 	order := slices.Clone(all)
 	all = slices.DeleteFunc(all, func(d finding.Detail) bool { // one rule's row may say more than another's
 		return slices.ContainsFunc(order, func(other finding.Detail) bool {
-			longer := other.Label == d.Label && other.Position == d.Position && strings.HasPrefix(other.Text, d.Text+",")
+			longer := other.Label == d.Label && other.Position == d.Position &&
+				strings.HasPrefix(other.Text, d.Text+",")
 			return longer || other.Text == d.Text && other.File != "" && d.File == ""
 		})
 	})

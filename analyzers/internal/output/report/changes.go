@@ -212,7 +212,9 @@ func (r *Report) jsonChange() *jsonChange {
 		out.Flows = append(out.Flows, flow)
 	}
 	for _, item := range r.Change.Accepted {
-		accepted := jsonAccepted{File: Relative(r.Dir, item.File), Line: item.Line, What: item.What, Reason: item.Reason}
+		accepted := jsonAccepted{
+			File: Relative(r.Dir, item.File), Line: item.Line, What: item.What, Reason: item.Reason,
+		}
 		if item.Flows != accept.Uncounted {
 			accepted.Flows = &item.Flows
 		}
