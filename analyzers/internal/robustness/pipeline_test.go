@@ -82,7 +82,7 @@ func digests(tb testing.TB, dir string) []*digest.Package {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	if problems, notes := loaded.Troubles(nil); len(problems)+len(notes) > 0 {
+	if problems, notes := loaded.Troubles(nil, nil); len(problems)+len(notes) > 0 {
 		tb.Fatalf("not everything was loaded: %q %q", problems, notes)
 	}
 	return loaded.Packages
