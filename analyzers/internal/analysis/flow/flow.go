@@ -139,13 +139,14 @@ type Walker struct {
 	// context what a judgement will rest on.
 	inspect func(*value.Frame, *ir.Edge)
 
-	served    []string // see verbs
-	finishing map[finish]map[*ir.Func]bool
-	entered   map[*reach.Node][]scope.Scope
-	sites     map[siteKey]*site
-	arcs      map[arcKey]*passage
-	lookups   map[lookup]bool
-	moving    *ir.Leads // to the writes that may move money
+	served      []string // see verbs
+	finishing   map[finish]map[*ir.Func]bool
+	entered     map[*reach.Node][]scope.Scope
+	sites       map[siteKey]*site
+	arcs        map[arcKey]*passage
+	lookups     map[lookup]bool
+	lookupSteps int
+	moving      *ir.Leads // to the writes that may move money
 
 	seen  map[signature]*visit
 	todo  []*Path

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -178,8 +177,11 @@ func (w *Walker) taking(p Path, more guard.Precautions) Path {
 		if write.Frame = p.Frame; read.Store != write.Store || !w.moving.Edge(p.last.Arc.Edge) {
 			return
 		}
-		if w.finds(&p, read, write) {
+		if found, known := w.finds(&p, read, write); found {
 			p.Checks = append(slices.Clip(p.Checks), Check{read, write})
+		} else if !known && p.Doubt == nil {
+			why := "too many reads lie on the way to tell whether this one of " + read.Store + " is a prior check"
+			p.Doubt = &guard.Doubt{Instr: read.Anchor(), Why: why}
 		}
 	}
 	for _, c := range more.Checks {
@@ -207,28 +209,4 @@ func (w *Walker) taking(p Path, more guard.Precautions) Path {
 		p.Limits = append(slices.Clip(p.Limits), limit)
 	}
 	return p
-}
-
-// A lookup is a read and a write, with the arcs from one to the other.
-type lookup struct {
-	read, write *guard.Action
-	anchors     [2]*digest.Instr
-	arcs        string
-}
-
-// finds reports whether a later run of a read finds a write of p's last function.
-// The paths that take the same arcs between the two share the answer.
-func (w *Walker) finds(p *Path, read guard.Check, write guard.Reached) bool {
-	key := lookup{read.Action, write.Action, [2]*digest.Instr{read.Anchor().Instr, write.Anchor().Instr}, ""}
-	var arcs []byte
-	for h := p.last; h != nil && h.Frame.Depth >= read.Frame.Depth; h = h.before {
-		arcs = binary.AppendUvarint(binary.AppendUvarint(arcs, uint64(h.Arc.From.Number)), uint64(h.Arc.Number))
-	}
-	key.arcs = string(arcs)
-	found, known := w.lookups[key]
-	if !known {
-		found = w.guards.Finds(read, write, p.Steps(read.Frame))
-		w.lookups[key] = found
-	}
-	return found
 }

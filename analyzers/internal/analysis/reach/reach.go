@@ -308,3 +308,6 @@ func (g *Graph) markLive() {
 
 // Size returns the number of nodes.
 func (g *Graph) Size() int { return len(g.nodes) }
+
+// Spent returns the number of steps that the analysis has taken so far.
+func (g *Graph) Spent() int { return g.values.Solver.Spent() }

@@ -58,7 +58,7 @@ func (s *search) chosen(block ir.Block, value ir.Instr, g goal) (goal, bool) {
 // visible caller leaves the text empty.
 func (s *search) crossed(branch ir.Branch, value ir.Instr, g goal) (goal, bool) {
 	if g.mode&Presence == 0 {
-		return g, g.mode&Types == 0 || s.mayBeNil(branch)
+		return g, g.mode&(Types|bare) == 0 || s.mayBeNil(branch)
 	}
 	tested, empty, ok := Emptiness(branch)
 	if test := branch.Test; test.Op == digest.Result && !test.Arg(0).Op.IsCall() && !branch.Holds {
@@ -121,15 +121,15 @@ func (s *search) mayRun(block ir.Block, mode Mode) bool {
 	return true
 }
 
-// mayBeNil rules out the branch that gives a default to an interface value which
+// mayBeNil rules out the branch that gives a default to an interface or function value which
 // the context has set.
 func (s *search) mayBeNil(branch ir.Branch) bool {
 	tested, empty, _ := branch.Emptiness()
-	if !empty || tested.Class != digest.Dynamic {
+	if !empty || tested.Class != digest.Dynamic && tested.Class != digest.Function {
 		return true
 	}
 	origins := s.tracer.bounded(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: Types | Near}})
-	return len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool { return o.Kind != Concrete || o.Frame.Detached() })
+	return len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool { return !o.isWired() || o.Frame.Detached() })
 }
 
 // mayHold rules out a branch on a flag, or on a comparison with a constant, to
