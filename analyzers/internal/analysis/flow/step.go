@@ -184,12 +184,13 @@ func (w *Walker) taking(p Path, more guard.Precautions) Path {
 			p.Doubt = &guard.Doubt{Instr: read.Anchor(), Why: why}
 		}
 	}
+	p.reads, p.Writes = slices.Clip(p.reads), slices.Clip(p.Writes) // so that each is copied at most once
 	for _, c := range more.Checks {
 		same := func(old guard.Check) bool { return old.Instr == c.Instr && old.Anchor() == c.Anchor() }
 		if c.Frame = p.Frame; strings.HasPrefix(c.Store, guard.StripeStore("")) {
 			p.Checks = append(slices.Clip(p.Checks), Check{Check: c})
 		} else if !slices.ContainsFunc(p.reads, same) {
-			p.reads = append(slices.Clip(p.reads), c)
+			p.reads = append(p.reads, c)
 		}
 		if c.Creates.Action != nil {
 			check(c, c.Creates)
@@ -198,7 +199,7 @@ func (w *Walker) taking(p Path, more guard.Precautions) Path {
 	for _, write := range more.Writes {
 		write.Frame = p.Frame
 		if !slices.ContainsFunc(p.Writes, func(old guard.Reached) bool { return old.Instr == write.Instr }) {
-			p.Writes = append(slices.Clip(p.Writes), write)
+			p.Writes = append(p.Writes, write)
 		}
 		for _, read := range p.reads {
 			check(read, write)

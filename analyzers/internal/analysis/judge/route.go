@@ -110,6 +110,9 @@ func (j *verdict) place(s flow.Scope) ir.Instr {
 		if fn.Synthetic {
 			continue
 		}
+		if s.Kind == payment.Consumer && !at.Valid() && e.Func != nil && e.Func.Chained {
+			continue // a middleware verifies the webhook, and the handler behind it consumes
+		}
 		if !at.Valid() {
 			at = e.Site
 		}
