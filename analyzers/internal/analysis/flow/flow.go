@@ -69,6 +69,17 @@ func (p *Path) Hops() []*Hop {
 	return hops
 }
 
+// Matched reports whether what was found in one of p's frames is true of p: whether no call
+// on the way there was left with the context of others.
+func (p *Path) Matched(f *value.Frame) bool {
+	for h := p.last; h != nil; h = h.before {
+		if h.Arc.Mismatched && h.Frame.Depth < f.Depth {
+			return false
+		}
+	}
+	return true
+}
+
 // CallIn returns the call that p takes in one of its frames.
 func (p *Path) CallIn(f *value.Frame) ir.Instr {
 	call := p.Call

@@ -98,7 +98,9 @@ func (p *Path) lines() []line {
 func (p *Path) precautions() []string {
 	var names []string
 	for _, c := range p.reads {
-		names = append(names, c.Store)
+		if !slices.Contains(names, c.Store) {
+			names = append(names, c.Store)
+		}
 	}
 	return names
 }

@@ -189,7 +189,7 @@ func (w *Walker) taking(p Path, more guard.Precautions) Path {
 		same := func(old guard.Check) bool { return old.Instr == c.Instr && old.Anchor() == c.Anchor() }
 		if c.Frame = p.Frame; strings.HasPrefix(c.Store, guard.StripeStore("")) {
 			p.Checks = append(slices.Clip(p.Checks), Check{Check: c})
-		} else if !slices.ContainsFunc(p.reads, same) {
+		} else if w.moving.Edge(p.last.Arc.Edge) && !slices.ContainsFunc(p.reads, same) {
 			p.reads = append(p.reads, c)
 		}
 		if c.Creates.Action != nil {

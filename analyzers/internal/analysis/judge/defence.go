@@ -35,6 +35,7 @@ type held struct {
 // weighDefences decides which of the path's guards hold, and within which scopes.
 func (j *verdict) weighDefences() {
 	all := slices.Concat(j.heldGuards(), j.heldChecks(), j.heldLimits())
+	all = slices.DeleteFunc(all, func(h held) bool { return !j.path.Matched(h.at.Frame) })
 	slices.SortStableFunc(all, func(a, b held) int { return cmp.Compare(a.at.Frame.Depth, b.at.Frame.Depth) })
 	for _, h := range all {
 		j.out.Defences = append(j.out.Defences, h.Defence)

@@ -83,7 +83,7 @@ func (j *Judge) judge(p *flow.Path) *verdict {
 	}
 	// What is the same on every run is the same on every path to a context. For the
 	// rest it matters where on this very path it is made.
-	if !r.settled || slices.ContainsFunc(p.Scopes, dependsOnRequest) || p.Batch.Loop != nil {
+	if !r.settled || slices.ContainsFunc(p.Scopes, dependsOnRequest) || p.Batch.Loop != nil || !p.Matched(p.Frame) {
 		r = cmp.Or(j.request(p.Frame, p.Write), r)
 	}
 	v := &verdict{Judge: j, path: p, hops: p.Hops(), request: r, out: &payment.Flow{Client: r.client}}

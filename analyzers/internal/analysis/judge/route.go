@@ -85,6 +85,9 @@ func (j *verdict) spellCall(e *ir.Edge) string {
 // noteCall says how a dynamic call was resolved.
 func (j *verdict) noteCall(arc *reach.Arc) {
 	e := arc.Edge
+	if arc.Mismatched {
+		j.doubt(e.Site, payment.Unknown, "the program is too large to tell this call of "+e.Func.Name()+" from its others")
+	}
 	if !e.Via.Valid() || e.Func == nil || (e.Site.Func.Synthetic || e.Func.Chained) && arc.Evidence == payment.Seen {
 		return
 	}

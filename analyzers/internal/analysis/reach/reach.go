@@ -14,6 +14,7 @@
 package reach
 
 import (
+	"math"
 	"slices"
 
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
@@ -61,6 +62,8 @@ type Arc struct {
 	Edge     *ir.Edge
 	Evidence payment.Evidence // that the call can go there
 	Number   int              // among From's arcs
+	// Mismatched says that To is the context of other calls, which answer some question otherwise.
+	Mismatched bool
 
 	checked int // how many of the questions to To it is known to agree on
 }
@@ -249,13 +252,21 @@ func (g *Graph) Refine() (changed bool) {
 	return changed
 }
 
+// MaxRefinementSteps is how many steps an analysis may have taken and still move a call,
+// after which all its paths are walked again. A later call is marked as Mismatched instead.
+const MaxRefinementSteps = 8_000_000
+
 func (g *Graph) recheck() (moved bool) {
 	for again := true; again; {
 		again = false
 		for _, n := range slices.Backward(g.nodes) { // callees first, as questions pass on to callers
 			for _, arc := range n.Arcs {
 				asked, agrees := g.agrees(arc)
-				if again = again || asked; !agrees {
+				switch again = again || asked; {
+				case agrees:
+				case g.Spent() > MaxRefinementSteps:
+					arc.Mismatched, arc.checked = true, math.MaxInt
+				default:
 					g.place(arc)
 					g.settle()
 					moved = true
@@ -270,7 +281,7 @@ func (g *Graph) recheck() (moved bool) {
 // was last checked, and reports whether there were any.
 func (g *Graph) agrees(arc *Arc) (asked, agrees bool) {
 	to := arc.To
-	if to == nil || to.Frame.Parent == nil || to.Frame.Asked() == arc.checked {
+	if to == nil || to.Frame.Parent == nil || to.Frame.Asked() <= arc.checked {
 		return false, true
 	}
 	g.Attempt(to.Frame.Func, func() {
