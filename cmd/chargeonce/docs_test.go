@@ -68,8 +68,8 @@ func TestRulePages(t *testing.T) {
 
 func TestReadmeShowsTheDemosOutput(t *testing.T) {
 	t.Parallel()
-	want := blockAfter(t, root+"/README.md", "go run ./cmd/chargeonce -C testdata/demo ./...", "text")
-	if got := string(output(t, root, tool(), "-C", "testdata/demo", "./...")); got != want {
+	want := blockAfter(t, root+"/README.md", "go run ./cmd/chargeonce -C testdata/demo ./api", "text")
+	if got := string(output(t, root, tool(), "-C", "testdata/demo", "./api")); got != want {
 		t.Errorf("README.md shows\n%s\nbut the output is\n%s", want, got)
 	}
 }

@@ -17,9 +17,11 @@ const (
 		func toB(Doer) Doer { return B{} }
 	`
 	fx = `
+-- go.uber.org/dig/dig.go --
+type In struct{}
 -- go.uber.org/fx/fx.go --
 type (
-	In        struct{}
+	In        = dig.In
 	Option    interface{ String() string }
 	Annotated struct {
 		Name, Group string

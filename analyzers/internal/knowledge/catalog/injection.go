@@ -21,7 +21,6 @@ func containers() []Library {
 			top("Populate", value(option(Populates))),
 			top("Annotate", Annotate{}),
 			typed("Annotated", Annotate{}),
-			typed("In Out", Bundle{}), // older versions declare their own, and later ones alias dig's
 			on("Annotated", "Name", Annotation{Tag: "name"}),
 			on("Annotated", "Group", Annotation{Tag: "group"}),
 			top("As", Annotation{Types: true}),
