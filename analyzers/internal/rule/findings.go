@@ -46,7 +46,10 @@ func Attribute(f finding.Finding, rule string, flow *payment.Flow) finding.Findi
 // exposure ranks flows, so that what protects one is never said of a worse one.
 func exposure(flow *payment.Flow) int {
 	rank := 0
-	for _, isOpen := range []bool{!flow.Repeat.Holds, !flow.Race.Holds, !flow.Replay.Holds, len(flow.Scopes) > 0} {
+	named := flow.Trigger.Address != "" // of two that are as exposed, a reader can find this one
+	for _, isOpen := range []bool{
+		!flow.Repeat.Holds, !flow.Race.Holds, !flow.Replay.Holds, len(flow.Scopes) > 0, named,
+	} {
 		if rank *= 2; isOpen {
 			rank++
 		}
