@@ -50,7 +50,9 @@ type Options struct {
 }
 
 // DefaultBudget is the bound for real programs.
-func DefaultBudget() fixpoint.Budget { return fixpoint.Budget{Task: 3_000_000, Total: 30_000_000} }
+func DefaultBudget() fixpoint.Budget {
+	return fixpoint.Budget{Task: 3_000_000, Total: 30_000_000, Splitting: 8_000_000, Lookups: 1_500_000}
+}
 
 // A Result is what linking found, and what it could not look at.
 type Result struct {
@@ -104,13 +106,13 @@ func link(ctx context.Context, pkgs []*digest.Package, opts Options) Result {
 		return Result{Flows: stubs}
 	}
 
-	jobs, failed := job.Find(value.NewTracer(p, opts.Schema, solver), writes)
-	values.Jobs = jobs
 	guards := guard.New(values, writes)
 	graph := reach.New(values, guards.Paying())
 	if more := wanted(p, graph, opts.Readable); len(more) > 0 {
 		return Result{Wanted: more}
 	}
+	jobs, failed := job.Find(value.NewTracer(p, opts.Schema, solver), writes)
+	values.Jobs = jobs
 	maps.Copy(graph.Failed, failed)
 	judges := judge.New(values, guards, graph)
 	paths := flow.NewWalker(p, graph, guards, scope.NewFinder(values, guards), judges.Inspect).Paths(writes)

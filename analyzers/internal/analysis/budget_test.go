@@ -85,3 +85,59 @@ func TestCancelledLinkDoesNoWork(t *testing.T) {
 		t.Errorf("got stable keys in %q after %d of %d steps", stable(got.Flows), got.Steps, whole.Steps)
 	}
 }
+
+func hasUnknown(f *payment.Flow) bool {
+	return slices.ContainsFunc(f.Doubts, func(d payment.Doubt) bool { return d.Evidence == payment.Unknown }) ||
+		f.Repeat.Evidence == payment.Unknown
+}
+
+func TestLookupBudget(t *testing.T) {
+	pkgs := sourcetest.Digests(t, `
+		func Pay(db *sql.DB, id string) {
+			var found string
+			if err := db.QueryRow("SELECT id FROM attempts WHERE id = $1", id).Scan(&found); err == sql.ErrNoRows {
+				start(db, id)
+			}
+		}
+		func start(db *sql.DB, id string) {
+			db.Exec("INSERT INTO attempts (id) VALUES ($1)", id)
+			charge.New(&stripe.ChargeParams{})
+		}`)
+	budget := analysis.DefaultBudget()
+	if f := linkWithin(t.Context(), pkgs, budget).Flows[0]; !f.Checked || hasUnknown(f) {
+		t.Errorf("within the budget: got the defences %v and the doubts %v, want a prior check", f.Defences, f.Doubts)
+	}
+	budget.Lookups = 0
+	if f := linkWithin(t.Context(), pkgs, budget).Flows[0]; f.Checked || !hasUnknown(f) {
+		t.Errorf("beyond it: got the defences %v and the doubts %v, want an unknown", f.Defences, f.Doubts)
+	}
+}
+
+// Only a question of a later stage tells the two calls apart.
+func TestSplittingBudget(t *testing.T) {
+	pkgs := sourcetest.Digests(t, `
+		func pay(db *sql.DB, claim string) {
+			if result, err := db.Exec(claim); err == nil {
+				if n, _ := result.RowsAffected(); n == 1 {
+					charge.New(&stripe.ChargeParams{})
+				}
+			}
+		}
+		func Claimed(db *sql.DB)   { pay(db, "INSERT INTO claims (id) VALUES (1) ON CONFLICT DO NOTHING") }
+		func Unclaimed(db *sql.DB) { pay(db, "UPDATE orders SET paid = true WHERE id = 1") }`)
+	verdicts := func(budget fixpoint.Budget) (all []string) {
+		for _, f := range linkWithin(t.Context(), pkgs, budget).Flows {
+			all = append(all, fmt.Sprintf("%s: claimed %t, unknown %t", f.Trigger.Name, f.Claimed, hasUnknown(f)))
+		}
+		return all
+	}
+	budget := analysis.DefaultBudget()
+	want := []string{"Claimed: claimed true, unknown false", "Unclaimed: claimed false, unknown false"}
+	if got := verdicts(budget); !slices.Equal(got, want) {
+		t.Errorf("within the budget: got %q", got)
+	}
+	budget.Splitting, want[1] = 0, "Unclaimed: claimed false, unknown true"
+	if got := verdicts(budget); !slices.Equal(got, want) {
+		t.Errorf("beyond it: got %q", got)
+	}
+}

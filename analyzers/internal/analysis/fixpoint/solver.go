@@ -14,6 +14,10 @@ import (
 type Budget struct {
 	Task  int // steps in one call of Attempt
 	Total int // steps in all
+
+	// Two kinds of work stop sooner, and leave the facts that they would settle unknown.
+	Splitting int // the steps in all after which a call gets no context of its own
+	Lookups   int // the steps for holding reads against the writes of other functions
 }
 
 // A Solver holds what the cells of one analysis share.
@@ -68,6 +72,9 @@ func (s *Solver) Spend(steps int) {
 		}
 	}
 }
+
+// Budget returns what s was given.
+func (s *Solver) Budget() Budget { return s.budget }
 
 // Spent returns the number of steps so far.
 func (s *Solver) Spent() int { return s.spent }

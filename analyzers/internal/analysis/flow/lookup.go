@@ -7,11 +7,6 @@ import (
 	"github.com/chargeonce/chargeonce/analyzers/internal/source/digest"
 )
 
-// MaxLookupSteps is how many steps may go into holding reads against the writes of
-// other functions. In a tangle of services the pairs grow with the ways between them.
-// Beyond it, whether such a pair is a prior check is unknown.
-const MaxLookupSteps = 1_500_000
-
 // A lookup is a read and a write, with the arcs from one to the other.
 type lookup struct {
 	read, write *guard.Action
@@ -27,14 +22,15 @@ func (w *Walker) finds(p *Path, read guard.Check, write guard.Reached) (found, k
 		arcs = binary.AppendUvarint(binary.AppendUvarint(arcs, uint64(h.Arc.From.Number)), uint64(h.Arc.Number))
 	}
 	key := lookup{read.Action, write.Action, [2]*digest.Instr{read.Anchor().Instr, write.Anchor().Instr}, string(arcs)}
-	apart := read.Frame != write.Frame
-	if found, known = w.lookups[key]; known || apart && w.lookupSteps > MaxLookupSteps {
+	// In a tangle of services, the pairs that lie in different functions grow with the ways between them.
+	apart, solver := read.Frame != write.Frame, w.graph.Solver()
+	if found, known = w.lookups[key]; known || apart && w.lookupSteps >= solver.Budget().Lookups {
 		return found, known
 	}
-	before := w.graph.Spent()
+	before := solver.Spent()
 	w.lookups[key] = w.guards.Finds(read, write, p.Steps(read.Frame))
 	if apart {
-		w.lookupSteps += w.graph.Spent() - before
+		w.lookupSteps += solver.Spent() - before
 	}
 	return w.lookups[key], true
 }

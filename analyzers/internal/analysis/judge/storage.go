@@ -13,10 +13,9 @@ import (
 
 // reaches reports whether o is among what a call is given.
 func (j *verdict) reaches(o value.Origin, f *value.Frame, call ir.Instr) bool {
+	isIt := func(given value.Origin) bool { return given.Instr == o.Instr }
 	return slices.ContainsFunc(call.Arguments(), func(arg ir.Instr) bool {
-		return !catalog.IsContext(arg.Type()) && slices.ContainsFunc(j.values.Trace(f, arg, nil, call, value.Deep), func(given value.Origin) bool {
-			return given.Instr == o.Instr
-		})
+		return !catalog.IsContext(arg.Type()) && slices.ContainsFunc(j.values.Trace(f, arg, nil, call, value.Deep), isIt)
 	})
 }
 
@@ -175,7 +174,8 @@ func (j *verdict) readBack(o value.Origin, key carrier) (value.Location, bool) {
 				continue
 			}
 			for call := range f.Func.All() {
-				if call.Op.IsCall() && f.Func.Dominates(branch.To, call.Block()) && j.saves(o, f, call) {
+				follows := call.Op.IsCall() && (call == made || made.Precedes(call))
+				if follows && f.Func.Dominates(branch.To, call.Block()) && j.saves(o, f, call) {
 					return value.Location{Instr: read, Frame: f}, true
 				}
 			}

@@ -14,9 +14,9 @@
 package reach
 
 import (
-	"math"
 	"slices"
 
+	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/fixpoint"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/ir"
 	"github.com/chargeonce/chargeonce/analyzers/internal/analysis/value"
 	"github.com/chargeonce/chargeonce/analyzers/internal/payment"
@@ -242,83 +242,8 @@ func (g *Graph) place(arc *Arc) {
 	}
 }
 
-// Refine moves each call that no longer agrees with its node, and starts flows at
-// whatever is left unreached. It reports whether the graph has changed.
-func (g *Graph) Refine() (changed bool) {
-	for g.recheck() || g.believeRegistries() || g.rootLeftovers() {
-		changed = true
-	}
-	g.markLive()
-	return changed
-}
-
-// MaxRefinementSteps is how many steps an analysis may have taken and still move a call,
-// after which all its paths are walked again. A later call is marked as Mismatched instead.
-const MaxRefinementSteps = 8_000_000
-
-func (g *Graph) recheck() (moved bool) {
-	for again := true; again; {
-		again = false
-		for _, n := range slices.Backward(g.nodes) { // callees first, as questions pass on to callers
-			for _, arc := range n.Arcs {
-				asked, agrees := g.agrees(arc)
-				switch again = again || asked; {
-				case agrees:
-				case g.Spent() > MaxRefinementSteps:
-					arc.Mismatched, arc.checked = true, math.MaxInt
-				default:
-					g.place(arc)
-					g.settle()
-					moved = true
-				}
-			}
-		}
-	}
-	return moved
-}
-
-// agrees checks an arc against the questions that its node has been asked since it
-// was last checked, and reports whether there were any.
-func (g *Graph) agrees(arc *Arc) (asked, agrees bool) {
-	to := arc.To
-	if to == nil || to.Frame.Parent == nil || to.Frame.Asked() <= arc.checked {
-		return false, true
-	}
-	g.Attempt(to.Frame.Func, func() {
-		var differs bool
-		_, differs, arc.checked = g.values.Differs(arc.From.Frame.Enter(arc.Edge), to.Frame, arc.checked)
-		agrees = !differs
-	})
-	return true, agrees
-}
-
-func (g *Graph) markLive() {
-	var todo []*Node
-	for _, n := range g.nodes {
-		n.Live, n.into = false, nil
-	}
-	for _, n := range g.nodes {
-		for _, arc := range n.Arcs {
-			if arc.To != nil {
-				arc.To.into = append(arc.To.into, arc)
-			} else {
-				todo = append(todo, n)
-			}
-		}
-	}
-	for len(todo) > 0 {
-		n := todo[len(todo)-1]
-		if todo = todo[:len(todo)-1]; !n.Live {
-			n.Live = true
-			for _, arc := range n.into {
-				todo = append(todo, arc.From)
-			}
-		}
-	}
-}
-
 // Size returns the number of nodes.
 func (g *Graph) Size() int { return len(g.nodes) }
 
-// Spent returns the number of steps that the analysis has taken so far.
-func (g *Graph) Spent() int { return g.values.Solver.Spent() }
+// Solver returns the one that counts the steps of the analysis.
+func (g *Graph) Solver() *fixpoint.Solver { return g.values.Solver }

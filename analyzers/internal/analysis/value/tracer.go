@@ -99,7 +99,7 @@ type Tracer struct {
 	Program *ir.Program
 	Schema  *schema.Schema
 	Solver  *fixpoint.Solver
-	Jobs    []*Job // set before the first Deep search
+	Jobs    []*Job // set before any key is traced
 
 	summaries *Table[query, *summary]
 	paths     map[*ir.Func]map[*ir.Path]bool // those that each function was asked for
