@@ -43,7 +43,7 @@ func (t *routeTable) chain(at ir.Instr, route ir.Route, layers []layer) *ir.Func
 		}
 		s := &step{Builder: t.w.Build(t.nameFor(at, route), at.Position()), layer: l, rest: rest}
 		rest = s.write(caller, t.body(l.Value))
-		rest.Chained = true
+		rest.Chained, rest.Within = true, &route
 		if l.chain == catalog.Resume || l.chain == catalog.ResumeOrFall {
 			t.rests[rest] = s.rest
 		}

@@ -104,3 +104,12 @@ func (s *Solver) close(from int, to state) {
 	}
 	s.open = s.open[:from]
 }
+
+// abandon leaves the cells from an index of the stack on uncomputed. Their unfinished
+// round does not count towards MaxRounds.
+func (s *Solver) abandon(from int) {
+	for _, cell := range s.open[from:] {
+		cell.rounds--
+	}
+	s.close(from, idle)
+}

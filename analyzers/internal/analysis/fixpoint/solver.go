@@ -86,7 +86,7 @@ func (s *Solver) Attempt(task func()) (err error) {
 	s.limit, s.low, s.changed = s.spent+s.budget.Task, math.MaxInt, false
 	defer func() {
 		s.limit = s.budget.Total
-		s.close(0, idle)
+		s.abandon(0)
 		switch cause := recover().(type) {
 		case nil:
 		case ExhaustedError:
@@ -135,7 +135,7 @@ func (s *Solver) Try(steps int, work func()) (done bool) {
 		own := s.allowed < outer && s.overrun
 		if s.allowed = outer; own {
 			_ = recover()
-			s.close(mark, idle)
+			s.abandon(mark)
 			s.low, s.changed, s.overrun = low, changed, false
 		}
 	}()

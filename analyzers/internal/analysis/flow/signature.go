@@ -127,7 +127,7 @@ func (p *Path) grades() string {
 	}
 	uncertain := false
 	for h := p.last; h != nil && !uncertain; h = h.before {
-		uncertain = h.Arc.Evidence == payment.Unknown
+		uncertain = h.Arc.Evidence == payment.Unknown || h.Arc.Mismatched
 	}
 	return string(append(spelled, flag(p.Doubt != nil)|flag(uncertain)<<1|flag(p.Batch.Loop != nil)<<2))
 }

@@ -21,17 +21,15 @@ func (s *Simulator) samePlace(a, b Reached) bool {
 		slices.ContainsFunc(own, func(place string) bool { return slices.Contains(other, place) })
 }
 
-// lasts reports whether an entry is still there for a repeat: it is not seen to expire
-// within the hour, or to be deleted when the payment behind a step fails.
-func (s *Simulator) lasts(write Reached, step Step) bool {
+// lasting returns the record that an entry is, or nil if it is seen to expire within the hour.
+func (s *Simulator) lasting(write Reached) *Record {
 	role, _ := ir.Role[catalog.Keyed](write.Call)
 	lives := s.durations(write.Context(), write.Call.Operand(role.Expiry), "", write.Instr)
 	if len(lives) > 0 && slices.Min(lives) <= repeatWindow {
-		return false
+		return nil
 	}
 	entry := &Action{Call: write.Call, family: role.Family, label: s.label(write.Context(), write.Call, role.By)}
-	deletes := func(a *Action) bool { return a.releases(entry) }
-	return role.Family == "" || !slices.ContainsFunc(s.undoings(role.Family, step), deletes)
+	return &Record{role.Family, func(a *Action) bool { return a.releases(entry) }}
 }
 
 // places returns the constant parts of each name that a call may go by, or nil if

@@ -16,21 +16,39 @@ func (a *Action) readsTable() bool {
 	return a.Store != "" && (a.Statement.Kind == sqltext.Select || a.Statement.Kind == sqltext.LockRows)
 }
 
-// Finds reports whether a later run of c finds what a write left, and stops. steps
-// lead from c's frame to the write's.
-func (s *Simulator) Finds(c Check, write Reached, steps []Step) bool {
+// A Record is what a write leaves for a prior check to find.
+type Record struct {
+	family string
+	undoes func(*Action) bool
+}
+
+// TakenBack reports whether the code is seen to undo a record when the payment fails,
+// though money may have moved. steps lead from the trigger to the record's frame.
+func (s *Simulator) TakenBack(r *Record, steps []Step) bool {
+	return r.family != "" && slices.ContainsFunc(steps, func(step Step) bool {
+		mayUndo := step == steps[len(steps)-1] || s.mayReleaseAfter(step.Call, s.anyOf(r.family))
+		return mayUndo && slices.ContainsFunc(s.undoings(r.family, step), r.undoes)
+	})
+}
+
+// Finds returns the record of a write that a later run of c finds, and stops at, or
+// nil. steps lead from c's frame to the write's.
+func (s *Simulator) Finds(c Check, write Reached, steps []Step) *Record {
 	if c.Store == "" || c.Store != write.Store || write.Statement.Kind == sqltext.Delete {
-		return false
+		return nil
 	}
 	if (c.Frame != write.Frame || c.Anchor() != write.Anchor()) && s.mayBeSkipped(write) {
-		return false
+		return nil
 	}
 	if !c.readsTable() {
 		comesBefore := c.Frame != write.Frame || c.Gate.Test.Precedes(write.Anchor())
-		return comesBefore && c.testsPresence() && s.samePlace(c.Reached, write) && s.lasts(write, steps[len(steps)-1])
+		if !comesBefore || !c.testsPresence() || !s.samePlace(c.Reached, write) {
+			return nil
+		}
+		return s.lasting(write)
 	}
 	if c.Frame == write.Frame && !comesFirst(c.Location, write.Location) {
-		return false
+		return nil
 	}
 	read := s.values.Bind(s.Query(c.Location, c.Action))
 	arrives := func(v verdict) bool { return s.arrives(s.newRerun(c.Reached, v, nil), steps) }
@@ -38,14 +56,13 @@ func (s *Simulator) Finds(c Check, write Reached, steps []Step) bool {
 	firstPasses := !write.updates() && arrives(lost) || write.Statement.Kind != sqltext.Insert && arrives(won) ||
 		write.updates() && len(read.Tests) > 0 && arrives(lost)
 	if !firstPasses || arrives(failed) {
-		return false
+		return nil
 	}
 	row := s.rowAfter(write)
 	if !s.stops(c, read, write, row, steps) || !s.looksForSame(read) {
-		return false
+		return nil
 	}
 
-	// The code may take its record back when the call fails, though money may have moved.
 	undoes := func(later *Action) bool {
 		changed := maps.Clone(row)
 		for _, w := range later.changes() {
@@ -55,7 +72,7 @@ func (s *Simulator) Finds(c Check, write Reached, steps []Step) bool {
 		}
 		return later.mayMeet(row) && (later.Statement.Kind == sqltext.Delete || !s.stops(c, read, write, changed, steps))
 	}
-	return !slices.ContainsFunc(s.undoings(write.family, steps[len(steps)-1]), undoes)
+	return &Record{write.family, undoes}
 }
 
 // mayBeSkipped reports whether a helper on the way to a write may leave it out, and tell no one:

@@ -58,6 +58,7 @@ func (s *Simulator) findReleasers() *releasers {
 			all.anything = append(all.anything, e)
 		case ir.Is[catalog.Statement](e) && s.mayUndo(e):
 			queries, complete := s.values.Queries(s.values.Root(e.Site.Func), e)
+			// A builder with many forms, of which one is a SELECT, makes only those.
 			reads := slices.ContainsFunc(queries, func(q *value.Query) bool { return q.Kind == sqltext.Select })
 			if !reads && (!complete || slices.ContainsFunc(queries, hidesTarget)) {
 				all.anything = append(all.anything, e)
@@ -88,6 +89,7 @@ func (s *Simulator) spares(e *ir.Edge, held *Action) bool {
 	f := s.values.AnyCall(e.Site.Func)
 	return !slices.ContainsFunc(s.actions(f, e), func(a *Action) bool {
 		// The callers may each write another state, which all of them together do not show.
+		// A mapper that saves a whole record writes its ID too, and that is no state.
 		row := sqltext.RowOf(a.changes())
 		isOpen := func(test sqltext.Test) bool { return row[test.Column].Kind == sqltext.Bound && test.Column != "id" }
 		return a.releases(held) || slices.ContainsFunc(held.Statement.Tests, isOpen) ||

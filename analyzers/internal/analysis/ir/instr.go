@@ -18,6 +18,7 @@ type Func struct {
 	Escapes  []Escape
 	Route    *Route // what it serves, if it is synthetic and runs a route
 	Chained  bool   // it is synthetic, and runs one middleware or handler of a route
+	Within   *Route // the route that it is such a part of
 	Serves   bool   // it is a method of a gRPC service, or a GraphQL resolver
 	Resolves string // the GraphQL field that it is the resolver of, as in "Mutation.PayOrder"
 	Glue     bool   // it is generated code that a synthetic route stands for

@@ -74,6 +74,9 @@ func Find(values *value.Tracer, writes []*ir.Edge) ([]*value.Job, map[*ir.Func]e
 	for _, path := range paths {
 		graph.Attempt(path.Frame.Func, func() {
 			for _, job := range values.Enqueued(path.Frame, path.Write) {
+				if path.Doubt != nil || slices.ContainsFunc(path.History, excludes) {
+					job.Doubt = value.Widened
+				}
 				if job.Replicated = !job.Unique && inEveryReplica(path); pays(job) {
 					jobs = append(jobs, job)
 				}
@@ -83,13 +86,16 @@ func Find(values *value.Tracer, writes []*ir.Edge) ([]*value.Job, map[*ir.Func]e
 	return jobs, graph.Failed
 }
 
-// inEveryReplica reports whether a schedule takes a path with nothing, seen or
-// possible, to keep other replicas from it.
+// inEveryReplica reports whether a schedule takes a path with nothing that is seen or
+// assumed to keep other replicas from it.
 func inEveryReplica(path *flow.Path) bool {
 	role, _ := ir.Role[catalog.Enqueue](path.Write)
 	scheduled := slices.ContainsFunc(path.Scopes, func(s flow.Scope) bool { return s.Kind == payment.Schedule })
-	guarded := slices.ContainsFunc(path.History, func(e guard.Event) bool {
-		return e.Kind == guard.Won && e.Worth.Grade != guard.Void
+	return (scheduled || role.Periodic) && !slices.ContainsFunc(path.History, func(e guard.Event) bool {
+		return excludes(e) && e.Worth.Evidence != payment.Unknown
 	})
-	return (scheduled || role.Periodic) && !guarded && path.Doubt == nil
+}
+
+func excludes(e guard.Event) bool {
+	return e.Kind == guard.Won && e.Worth.Grade != guard.Void && !e.Action.Pooled()
 }

@@ -31,6 +31,10 @@ func (j *verdict) describeRoute() {
 		}
 		out.Route = j.route(s.Frame, []finding.Step{{Position: out.Position, Note: out.Note}})
 	}
+	if i := slices.IndexFunc(j.hops, func(h *flow.Hop) bool { return h.Arc.Mismatched }); i >= 0 {
+		e := j.hops[i].Arc.Edge
+		j.doubt(e.Site, payment.Unknown, "the program is too large to tell this call of "+e.Func.Name()+" from others")
+	}
 	for _, h := range j.hops[t.Frame.Depth:] {
 		j.out.Notes = append(j.out.Notes, h.Notes...)
 		j.noteCall(h.Arc)
@@ -85,9 +89,6 @@ func (j *verdict) spellCall(e *ir.Edge) string {
 // noteCall says how a dynamic call was resolved.
 func (j *verdict) noteCall(arc *reach.Arc) {
 	e := arc.Edge
-	if arc.Mismatched {
-		j.doubt(e.Site, payment.Unknown, "the program is too large to tell this call of "+e.Func.Name()+" from its others")
-	}
 	if !e.Via.Valid() || e.Func == nil || (e.Site.Func.Synthetic || e.Func.Chained) && arc.Evidence == payment.Seen {
 		return
 	}

@@ -24,8 +24,8 @@ func (g *Graph) recheck() (moved bool) {
 				asked, agrees := g.agrees(arc)
 				switch again = again || asked; {
 				case agrees:
-				case solver.Spent() > solver.Budget().Splitting: // a move means walking every path again
-					arc.Mismatched, arc.checked = true, math.MaxInt
+				case solver.Spent() > solver.Budget().Splitting: // each new node asks more of its callers
+					arc.Mismatched, arc.checked, moved = true, math.MaxInt, true
 				default:
 					g.place(arc)
 					g.settle()

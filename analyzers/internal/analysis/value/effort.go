@@ -9,7 +9,8 @@ const (
 	MaxNearEffort = 2_000
 )
 
-// An effort is a query of a function, or a question to one call.
+// An effort names what was given up: a query of a function, or a question to one call,
+// whose parameter then stands in the query's result.
 type effort struct {
 	fn   *ir.Func
 	call *ir.Edge

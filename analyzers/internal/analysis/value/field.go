@@ -32,7 +32,8 @@ func (s *search) shortcut(g goal) bool {
 			continue
 		}
 		switch {
-		case s.frame.root == blind, g.mode&Constant != 0: // what is no constant everywhere is taken for none here
+		case s.frame.root == blind:
+		case g.mode&Constant != 0: // it counts as a constant only if all values agree, which needs no mark
 		case path.Class.Shared() && s.tracer.uniform(s.frame, path.Owner.Member(path.Name), g.of(path.Rest)):
 		case s.tracer.branching.admits(path):
 			continue
@@ -93,6 +94,9 @@ func (t *Tracer) isSingleton(origins []Origin) bool {
 		t.Solver.Spend(1)
 		if seen[at.Func] = true; len(at.Func.Callers) != 1 {
 			return len(at.Func.Callers) == 0
+		}
+		if runner, _ := ir.Role[catalog.Callback](at.Func.Callers[0].Runner); runner.Scope != 0 {
+			return false
 		}
 	}
 	return false

@@ -16,6 +16,8 @@ type Job struct {
 	Unique  bool // the library drops a second copy of it
 	// Replicated says that each replica enqueues a copy. Package job finds that out.
 	Replicated bool
+	// Doubt is Widened if something unknown may keep the replicas apart, and otherwise zero.
+	Doubt Mode
 
 	tracer  *Tracer     // the one that its frames belong to
 	args    []operandAt // the last parameters of its worker, or its one payload

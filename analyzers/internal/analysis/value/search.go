@@ -96,6 +96,9 @@ func (s *search) emit(kind Kind, in ir.Instr, g goal) {
 	if kind == Empty && g.mode&(Derived|filled) == Derived && in.Op == digest.Alloc && (g.path == nil || in.Symbol() != "") {
 		kind = Outside // a variable that looks unset may be set through an alias
 	}
+	if kind == Empty && g.mode&(Widened|Presence|filled|Derived) == Widened|Presence {
+		kind = Unknown // some value of the type lacks it, which may or may not be this one
+	}
 	if (kind != Empty || g.mode&(filled|Derived) == 0) && (kind == Counter || g.mode&deciding == 0) {
 		s.out.origins.add(Origin{Kind: kind, Location: Location{Instr: in}, Part: g.path, Mode: g.mode, Trail: g.trail})
 	}

@@ -284,7 +284,7 @@ func (r *reacher) mutated(e *ir.Edge, w want, trail *Trail) {
 
 // kept follows a value that the instruction by leaves for other code to find.
 func (r *reacher) kept(by, v ir.Instr, call *ir.Chain, w want, trail *Trail) {
-	if w.mode&Presence != 0 {
+	if w.mode&(Presence|Widened) == Presence {
 		w.mode |= filled // with no order among the writes, a reset proves nothing
 	}
 	q := query{value: v.Ref, at: by.Ref, want: w}

@@ -26,7 +26,7 @@ func (s *search) fromJob(in ir.Instr, g goal) {
 	}
 	for _, job := range s.tracer.copiedJobs(s.frame, in, map[ir.Instr]bool{}) {
 		if isID {
-			s.ingredient(payment.Process, in, g.after(Step{Kind: Enqueued, Instr: job.Enqueue.Site}))
+			s.ingredient(payment.Process, in, g.with(job.Doubt).after(Step{Kind: Enqueued, Instr: job.Enqueue.Site}))
 		} else {
 			s.share(shared{kind: enqueued, job: job, want: g.want}, g.trail)
 		}
@@ -116,6 +116,7 @@ func (r *reacher) jobArgument(job *Job, i int, w want, trail *Trail) {
 	if i < 0 || i >= len(job.args) {
 		return
 	}
+	w.mode |= job.Doubt
 	args := job.args[i : i+1]
 	if job.encoded && w.path != nil {
 		args = job.records()
