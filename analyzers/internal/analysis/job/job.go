@@ -74,7 +74,7 @@ func Find(values *value.Tracer, writes []*ir.Edge) ([]*value.Job, map[*ir.Func]e
 	for _, path := range paths {
 		graph.Attempt(path.Frame.Func, func() {
 			for _, job := range values.Enqueued(path.Frame, path.Write) {
-				if path.Doubt != nil || slices.ContainsFunc(path.History, excludes) {
+				if path.Doubt != nil || slices.ContainsFunc(path.History, mayExclude) {
 					job.Doubt = value.Widened
 				}
 				if job.Replicated = !job.Unique && inEveryReplica(path); pays(job) {
@@ -92,10 +92,8 @@ func inEveryReplica(path *flow.Path) bool {
 	role, _ := ir.Role[catalog.Enqueue](path.Write)
 	scheduled := slices.ContainsFunc(path.Scopes, func(s flow.Scope) bool { return s.Kind == payment.Schedule })
 	return (scheduled || role.Periodic) && !slices.ContainsFunc(path.History, func(e guard.Event) bool {
-		return excludes(e) && e.Worth.Evidence != payment.Unknown
+		return mayExclude(e) && e.Worth.Evidence != payment.Unknown
 	})
 }
 
-func excludes(e guard.Event) bool {
-	return e.Kind == guard.Won && e.Worth.Grade != guard.Void && !e.Action.Pooled()
-}
+func mayExclude(e guard.Event) bool { return e.Kind == guard.Won && e.Worth.Grade != guard.Void }

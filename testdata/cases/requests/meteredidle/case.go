@@ -29,7 +29,7 @@ func once(next http.Handler) http.Handler {
 
 func meter(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		charge.New(&stripe.ChargeParams{})
+		charge.New(&stripe.ChargeParams{}) // want error missingkey
 		next.ServeHTTP(w, r)
 	})
 }

@@ -28,13 +28,13 @@ func verified(secret string) func(http.Handler) http.Handler {
 				w.WriteHeader(http.StatusBadRequest)
 				return
 			}
-			next.ServeHTTP(w, r) // want error consumerclaim
+			next.ServeHTTP(w, r)
 		})
 	}
 }
 
 func checkout(w http.ResponseWriter, r *http.Request) {
-	if err := pay(r.FormValue("customer")); err != nil {
+	if err := pay(r.FormValue("customer")); err != nil { // want error consumerclaim
 		w.WriteHeader(http.StatusBadGateway)
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func OnEvent(db *sql.DB, event stripe.Event) error {
-	err := pay(db, event.ID)
+	err := pay(db, event.ID) // want error consumerclaim
 	if err != nil {
 		db.Exec("DELETE FROM taken_back_attempts WHERE id = $1", event.ID)
 	}
@@ -27,6 +27,6 @@ func pay(db *sql.DB, id string) error {
 		return err
 	}
 	db.Exec("INSERT INTO taken_back_attempts (id) VALUES ($1)", id)
-	_, err = charge.New(&stripe.ChargeParams{})
+	_, err = charge.New(&stripe.ChargeParams{}) // want error missingkey
 	return err
 }

@@ -21,7 +21,7 @@ type Order struct {
 func pay(o *Order) {
 	params := &stripe.ChargeParams{}
 	params.SetIdempotencyKey(o.Parent.Payment.Key)
-	charge.New(params)
+	charge.New(params) // want warning stablekey; payment(request: unknown key, unknown)
 }
 
 func Keyed(_ http.ResponseWriter, r *http.Request) {
