@@ -49,7 +49,7 @@ func ends(g *reach.Graph) string {
 
 func below(root *reach.Node) []*reach.Node {
 	nodes := []*reach.Node{root}
-	for i := 0; i < len(nodes); i++ { //nolint:intrange // the list grows
+	for i := 0; i < len(nodes); i++ { // the list grows
 		for _, arc := range nodes[i].Arcs {
 			if arc.To != nil && !slices.Contains(nodes, arc.To) {
 				nodes = append(nodes, arc.To)
