@@ -80,7 +80,18 @@ func refusesOnFailure(gate ir.Branch) bool {
 		return false
 	}
 	fn := call.Edges()[0].Func
-	refuses := func(answer ir.Instr) bool { return answer.Op == digest.Const && answer.IsZero() == gate.Holds }
+	tested := false
+	for i, block := range fn.Blocks {
+		for _, to := range block.Succs {
+			if branch, ok := fn.Branch(ir.Block(i), to); ok {
+				if _, failed := branch.Failure(); failed {
+					if tested = true; !answersOnly(fn, branch.From, to, !gate.Holds, fn.NewBlockSet()) {
+						return false
+					}
+				}
+			}
+		}
+	}
 	for ret := range fn.Each(digest.Return) {
 		answers := ret.Operands()
 		if answers[0].Op == digest.Phi {
@@ -91,11 +102,27 @@ func refusesOnFailure(gate ir.Branch) bool {
 				return !failed
 			}
 		}
-		for branch := range fn.Controls(ret.Block()) {
-			if _, failed := branch.Failure(); failed {
-				return refuses(ret.Arg(0))
+	}
+	return tested
+}
+
+// answersOnly reports whether a function returns the constant want on every way on
+// from a step between two of its blocks.
+func answersOnly(fn *ir.Func, from, to ir.Block, want bool, seen ir.BlockSet) bool {
+	if ret := fn.Instr(max(fn.Blocks[to].End-1, 0)); ret.Op == digest.Return && ret.Block() == to {
+		answer := ret.Arg(0)
+		if answer.Op == digest.Phi && answer.Block() == to {
+			answer = answer.Arg(slices.Index(fn.Blocks[to].Preds, from))
+		}
+		// A function that defers a call keeps its result in a variable.
+		for store := range fn.In(to) {
+			if loaded := ret.Arg(0); store.Op == digest.Store && loaded.Op == digest.Load && store.Arg(0) == loaded.Arg(0) {
+				answer = store.Arg(1)
 			}
 		}
+		return answer.Op == digest.Const && answer.IsZero() != want
 	}
-	return false
+	return !seen.Add(to) || !slices.ContainsFunc(fn.Blocks[to].Succs, func(next ir.Block) bool {
+		return !answersOnly(fn, to, next, want, seen)
+	})
 }
