@@ -149,6 +149,26 @@ func textLimits() []limit {
 				return err
 			}`, []probe{{"charges", keyless, kept}, {"coupons", "", kept}}},
 
+		{"value.MaxTexts.paths", 20, 40, webhookHandler(`
+			var path string
+			switch len(order) {
+			«case THIS: path = "coupons/THIS"
+			»
+			default: path = "PROBE"
+			}
+			_, err = http.PostForm("https://api.stripe.com/v1/"+path, url.Values{"customer": {order}})
+			return err`), []probe{{"charges", keyless, doubted}}},
+
+		{"value.MaxTexts.hosts", 20, 40, webhookHandler(`
+			var address string
+			switch len(order) {
+			«case THIS: address = "https://hooks.example/THIS"
+			»
+			default: address = "PROBE"
+			}
+			_, err = http.PostForm(address, url.Values{"customer": {order}})
+			return err`), []probe{{"https://api.stripe.com/v1/charges", keyless, doubted}, {"https://x.example", "", kept}}},
+
 		{"value.MaxTextParts", 400, 1100, keylessHandler(ifClaimed, payBare) + claimOn(`query := `+insert+`
 			«query += " "
 			»

@@ -103,6 +103,9 @@ func (r *request) classify() {
 	switch {
 	case !r.Moves:
 		r.caveat = movesNoMoney
+	case r.Unknown != "":
+		r.moves = true
+		return
 	case r.IfSet != "":
 		r.moves, r.caveat = r.sets(r.IfSet) || r.mayBeTrue(r.OrTrue), "it sets no "+r.IfSet
 	case r.IfFalse != "":
@@ -182,6 +185,9 @@ func (j *verdict) describeCall() {
 	onlyRequests := !slices.ContainsFunc(j.path.Scopes, func(s flow.Scope) bool { return s.Kind != payment.Request })
 	if r.oneUse && len(j.path.Scopes) > 0 && onlyRequests {
 		call.Caveat = r.OneUse.Why
+	}
+	if r.Unknown != "" {
+		j.doubt(j.path.Call, payment.Unknown, r.Unknown)
 	}
 	j.out.Call = call
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // Endpoint returns the Stripe write that a call makes in f, if it makes one. Of
-// several that a raw or plain request may be, it returns one that moves money.
+// several that a raw or plain request may be, it returns the surest to move money.
 func (t *Tracer) Endpoint(f *Frame, e *ir.Edge) (found catalog.Write, ok bool) {
 	if write, ok := ir.Role[catalog.Write](e); ok {
 		return write, true
@@ -21,7 +21,11 @@ func (t *Tracer) Endpoint(f *Frame, e *ir.Edge) (found catalog.Write, ok bool) {
 	if raw, isRaw := ir.Role[catalog.Raw](e); isRaw {
 		methods = t.Texts(f, e.Operand(raw.Method), nil, e.Site)
 		for _, path := range t.Texts(f, e.Operand(raw.Path), nil, e.Site) {
-			paths = append(paths, path.With(catalog.Hole))
+			if start, cut := path.beforeBound(); cut && catalog.NamesNoResource(start) {
+				paths = append(paths, catalog.UnknownPath)
+			} else {
+				paths = append(paths, path.With(catalog.Hole))
+			}
 		}
 	} else if request := t.HTTPRequest(f, e); request != nil {
 		methods = request.methods()
@@ -29,7 +33,8 @@ func (t *Tracer) Endpoint(f *Frame, e *ir.Edge) (found catalog.Write, ok bool) {
 	}
 	for _, method := range methods {
 		for _, path := range paths {
-			if write, writes := t.Program.Catalog.Endpoint(method.With(catalog.Hole), path); writes && (!ok || write.Moves) {
+			write, writes := t.Program.Catalog.Endpoint(method.With(catalog.Hole), path)
+			if writes && (!ok || write.Moves && write.Risk() >= found.Risk()) {
 				found, ok = write, true
 			}
 		}
@@ -110,7 +115,22 @@ func (r *HTTPRequest) stripePaths() (paths []string, direct bool) {
 			paths, direct = append(paths, path), direct || certain
 		}
 	}
+	// An address that a bound has cut short before its resource may be a payment's.
+	for _, url := range urls {
+		if start, cut := url.beforeBound(); cut {
+			path, certain, ok := r.tracer.Program.Catalog.Address(start + "/" + catalog.Hole)
+			if ok && (certain || len(paths) > 0) && catalog.NamesNoResource(strings.TrimSuffix(path, catalog.Hole)) {
+				return append(paths, catalog.UnknownPath), direct || certain
+			}
+		}
+	}
 	return paths, direct
+}
+
+// beforeBound returns what t reads up to the first part that a bound has hidden, if it has one.
+func (t Text) beforeBound() (start string, cut bool) {
+	i := slices.IndexFunc(t, func(piece Piece) bool { return !Text{piece}.Complete() })
+	return t[:max(i, 0)].With(catalog.Hole), i >= 0
 }
 
 // Direct reports whether the request may go to Stripe's own host, and not to one

@@ -52,17 +52,28 @@ type speller struct {
 
 func (s *speller) all(origins []Origin) []Text {
 	var texts []Text
-	for _, o := range origins {
+	for i, o := range origins {
 		for _, text := range s.spell(o) {
 			if !slices.ContainsFunc(texts, text.Equal) {
 				texts = append(texts, text)
 			}
 		}
 		if len(texts) > MaxTexts {
-			return append(texts[:MaxTexts], unknownText(o))
+			rest := []Text{unknownText(o)}
+			if slices.ContainsFunc(origins[i:], spellsStripe) { // so that a request to it is not lost
+				rest = append(rest, Text{{Literal: "https://" + catalog.Stripe().Host}}.join(unknownText(o)))
+			}
+			return append(texts[:MaxTexts], rest...)
 		}
 	}
 	return texts
+}
+
+// spellsStripe reports whether o is a constant with Stripe's host in it, or is made from one.
+func spellsStripe(o Origin) bool {
+	return o.Instr.Valid() && o.Instr.DependsOn(func(in ir.Instr) bool {
+		return in.Op == digest.Const && strings.Contains(in.Text(), "://"+catalog.Stripe().Host)
+	})
 }
 
 // verb matches a verb of a format string.

@@ -124,6 +124,14 @@ func knownWrites() map[[2]string]Write {
 	return writes
 }
 
+// UnknownPath stands for the paths of a request that a bound of the analysis has hidden.
+const UnknownPath = "/..."
+
+// NamesNoResource reports whether the start of a path has nothing but the API's version.
+func NamesNoResource(start string) bool {
+	return slices.Contains([]string{"", "v1", "v2"}, strings.Trim(start, "/"))
+}
+
 // Endpoint describes the write that a raw request makes. A variable part of the
 // path reads "{}" or is a formatting verb. A path that is not that of a payment,
 // its sequel or a session is its own Resource, with the Action "post".
@@ -132,6 +140,11 @@ func (c *Catalog) Endpoint(method, path string) (Write, bool) {
 	path = "/" + strings.Trim(path, "/")
 	if !strings.EqualFold(method, http.MethodPost) || path == "/v1/invoices/create_preview" {
 		return Write{}, false
+	}
+	if path == UnknownPath {
+		w := c.stripeWrite(http.MethodPost+" to Stripe", path, "post")
+		w.Moves, w.Unknown = true, "its path could not be followed, and may be a payment's"
+		return w, true
 	}
 	parts := strings.Split(path, "/")
 	for i, part := range parts {

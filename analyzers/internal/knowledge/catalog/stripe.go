@@ -51,6 +51,21 @@ type Write struct {
 	KeyField string // a field that serves as a key
 	KeyList  string // the list whose elements each have KeyField, if the params themselves do not
 	Declared bool   // the user says so; it is no part of stripe-go
+	Unknown  string // why it is not known which write it is, if it is not
+}
+
+// Risk ranks the writes that one request may be. A payment that depends on its fields
+// may turn out to be none, so it must not hide one that is unknown.
+func (w Write) Risk() int {
+	switch {
+	case !w.Moves:
+		return 0
+	case w.Draft || w.IfTrue != "" || w.IfSet != "" || w.IfFalse != "" || w.Unless.With != "":
+		return 1
+	case w.Unknown != "":
+		return 2
+	}
+	return 3
 }
 
 // An Exception holds when the field With is set and Field, if there is one, is
