@@ -26,6 +26,7 @@ type Judge struct {
 	requests   map[requestKey]*request
 	steps      map[*ir.Edge]finding.Step
 	lookalikes map[*reach.Arc][]guard.Lookalike
+	means      *ir.Leads // see givingMeans
 }
 
 // New returns a Judge.

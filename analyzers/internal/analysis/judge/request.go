@@ -25,6 +25,7 @@ type request struct {
 	draft  bool   // it does so only if the code goes on to finish what it makes
 	caveat string // see payment.Call
 	oneUse bool   // its card comes from outside, and no customer keeps it
+	trial  bool   // it starts a trial for a customer that is made with no means of payment
 
 	key      carrier
 	texts    []value.Text
@@ -50,6 +51,7 @@ func (j *Judge) request(f *value.Frame, e *ir.Edge) *request {
 	}
 	if r = newRequest(j.values, f, e); r != nil {
 		r.classify()
+		r.trial = r.moves && slices.ContainsFunc(r.Trial.Fields, r.alwaysSets) && r.hasBareCustomer()
 		r.readKey()
 		if r.moves || r.draft {
 			r.readClient()
@@ -185,6 +187,9 @@ func (j *verdict) describeCall() {
 	onlyRequests := !slices.ContainsFunc(j.path.Scopes, func(s flow.Scope) bool { return s.Kind != payment.Request })
 	if r.oneUse && len(j.path.Scopes) > 0 && onlyRequests {
 		call.Caveat = r.OneUse.Why
+	}
+	if call.Payment && j.startsCardlessTrial() {
+		call.Caveat = r.Trial.Why
 	}
 	if r.Unknown != "" {
 		j.doubt(j.path.Call, payment.Unknown, r.Unknown)

@@ -63,6 +63,9 @@ func condition(w catalog.Write) string {
 	if fields := w.Caveat.Fields; fields != nil {
 		text += "; a warning at most with " + code(fields, " or ")
 	}
+	if fields := w.Trial.Fields; fields != nil {
+		text += "; a warning at most with " + code(fields, " or ") + " for a customer just made with no payment method"
+	}
 	if fields := w.OneUse.Fields; fields != nil {
 		text += fmt.Sprintf("; a warning at most in a request that brings its %s, with no `%s`",
 			code(fields, " or "), catalog.Stripe().Customer)

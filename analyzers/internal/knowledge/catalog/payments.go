@@ -45,6 +45,10 @@ func Payments() []Payment {
 		{"/v1/subscriptions", Write{
 			Resource: "subscription", Action: "create",
 			Unless: Exception{Field: "PaymentBehavior", Equals: "default_incomplete", With: "PaymentBehavior"},
+			Trial: Caveat{
+				[]string{"TrialEnd", "TrialPeriodDays"},
+				"it starts a trial for a new customer with no payment method, so nothing is charged until one is added",
+			},
 		}},
 		{"/v1/subscriptions/{}", Write{
 			Resource: "subscription", Action: "update", IfSet: "AddInvoiceItems", OrTrue: "BillingCycleAnchorNow",

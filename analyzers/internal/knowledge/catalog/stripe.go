@@ -44,6 +44,9 @@ type Write struct {
 	// OneUse is a caveat of the same kind, which holds only in a request, if the field's
 	// value comes with that request, and if the provider's Customer field is not set.
 	OneUse Caveat
+	// Trial is a caveat of the same kind, which holds if one of its fields is always set,
+	// and the run has just made the customer and given it no means of payment.
+	Trial Caveat
 
 	Renewed bool          // it makes a session, which is meant to be new each time
 	KeyLife time.Duration // how long Stripe keeps its key
