@@ -156,6 +156,7 @@ type Walker struct {
 	sites       map[siteKey]*site
 	arcs        map[arcKey]*passage
 	lookups     map[lookup]bool
+	needed      map[parameter]bool // see needs
 	lookupSteps int
 	moving      *ir.Leads // to the writes that may move money
 
@@ -181,6 +182,7 @@ func NewWalker(p *ir.Program, graph *reach.Graph, guards *guard.Simulator, scope
 		sites:     map[siteKey]*site{},
 		arcs:      map[arcKey]*passage{},
 		lookups:   map[lookup]bool{},
+		needed:    map[parameter]bool{},
 	}
 }
 

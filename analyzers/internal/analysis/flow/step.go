@@ -56,7 +56,7 @@ func (w *Walker) visit(p Path) {
 func (w *Walker) leave(p Path) {
 	n := p.Node
 	for _, arc := range n.Arcs {
-		if arc.To != nil && !arc.To.Live || arc.To == nil && arc.Edge.Func != nil {
+		if arc.To != nil && (!arc.To.Live || w.panics(arc)) || arc.To == nil && arc.Edge.Func != nil {
 			continue
 		}
 		through := w.passage(arc, p.entry)
