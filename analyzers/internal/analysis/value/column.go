@@ -191,8 +191,10 @@ func (s *search) fromColumn(e *ir.Edge, q *Query, c *Column, g goal) {
 	unstable := func(kind payment.IngredientKind) { origin.Kind, origin.Ingredient = Ingredient, kind }
 	inserts := q.Kind == sqltext.Insert || q.Kind == sqltext.InsertOnce
 	writes := q.Writes
-	if q.Kind == sqltext.Upsert { // on a repeat it returns the row that was there
-		writes = q.OnRepeat
+	// An upsert with a condition counts as a claim, but it too returns no other row than the one that was there.
+	updates := q.Kind == sqltext.InsertOnce && len(q.OnRepeat) > 0 && len(q.Conflict) > 0
+	if q.Kind == sqltext.Upsert || updates && !s.conflictVaries(q) { // on a repeat it returns the row that was there
+		writes, inserts = q.OnRepeat, false
 	}
 	value, isWritten := written(writes, c.Name)
 	switch declared := declaration(q.Schema, c.Name); {
@@ -218,6 +220,11 @@ func (s *search) fromColumn(e *ir.Edge, q *Query, c *Column, g goal) {
 	if g.mode&deciding == 0 {
 		s.out.origins.add(origin)
 	}
+}
+
+// conflictVaries reports whether an insert's conflict columns may get a new value on each run.
+func (s *search) conflictVaries(q *Query) bool {
+	return slices.ContainsFunc(q.Conflict, func(column string) bool { return s.tracer.IsNew(q, column) })
 }
 
 // declaration returns what the schema says of a column or, failing that, what its name does.

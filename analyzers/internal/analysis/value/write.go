@@ -152,14 +152,19 @@ func (s *search) captured(w write, overlap ir.Overlap, behind task) {
 		}
 		runs := s.tracer.implied(ir.Edge{Site: w.instr, Kind: ir.Capture, Symbol: fn.Symbol, Func: fn, Via: w.instr})
 		free := digest.Ref(fn.Params() + slices.Index(w.instr.Args, w.through.Ref))
-		origins, writes := s.out.size(), false
+		origins, writes, keeps := s.out.size(), false, false
 		s.descend(runs, query{value: free}, behind.part(overlap.Rest), func(arg ir.Instr, next goal) {
 			if next.path == nil || int(next.path.Index) != int(free)-fn.Params() || next.path.Rest != s.program.Portable(overlap.Rest) {
 				writes = true
 				next.at = behind.at
 				s.follow(arg, next)
+			} else {
+				keeps = true
 			}
 		})
+		if !keeps && w.path == nil && behind.path == nil && overwritesFirst(w, fn.Instr(free)) {
+			return
+		}
 		if (writes || s.out.size() > origins) && behind.mode&(Presence|Deep) != 0 {
 			behind.mode |= filled
 		}
