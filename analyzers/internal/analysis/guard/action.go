@@ -216,7 +216,7 @@ func (a *Action) Name() string {
 		return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(name, " "+sqltext.Gap), " INTO"), " FROM")
 	}
 	if a.Call == nil {
-		return "a map"
+		return "the in-memory map " + a.label
 	}
 	return a.Call.Symbol.Name()
 }

@@ -246,13 +246,15 @@ func (s *Simulator) excludesInProcess(seen Reached, call ir.Instr) bool {
 // answersFromMap reports whether a function says if a lasting map has an entry. One that
 // compares amounts, or asks another function, is taken for a rate limiter.
 func (s *Simulator) answersFromMap(fn *ir.Func) bool {
-	isEntry := func(in ir.Instr) bool {
-		return in.Op == digest.Element && in.Arg(0).Class == digest.Map && s.remembers(in.Holder()) && decidesResult(in)
-	}
 	weighs := func(in ir.Instr) bool {
 		return in.Is("<", "<=", ">", ">=") || in.Op.IsCall() && in.Class == digest.Bool
 	}
-	return fn.Any(isEntry) && !fn.Any(weighs)
+	return fn.Any(s.isDecidingEntry) && !fn.Any(weighs)
+}
+
+// isDecidingEntry reports whether in is an entry of a lasting map that decides what its function returns.
+func (s *Simulator) isDecidingEntry(in ir.Instr) bool {
+	return in.Op == digest.Element && in.Arg(0).Class == digest.Map && s.remembers(in.Holder()) && decidesResult(in)
 }
 
 // writtenAfter reports whether the function goes on from a call to a write that would

@@ -35,18 +35,37 @@ func (s *Simulator) Lookalikes(f *value.Frame, call ir.Instr) []Lookalike {
 		if slices.ContainsFunc(other.Edges(), s.Pays) {
 			continue // what guards another payment was not meant for this one
 		}
-		actions := []Reached{{value.Location{Instr: other}, &Action{Effect: InMemory}}}
-		if !remembers {
-			actions = s.Actions(f, other)
+		actions := s.Actions(f, other)
+		if remembers {
+			actions = []Reached{inMap(value.Location{Instr: other})}
 		}
 		for _, seen := range actions {
 			if kind, why := s.resembles(f, seen, other, call); why != "" {
-				found = append(found, Lookalike{seen, kind, why})
+				found = append(found, Lookalike{s.behindMutex(seen), kind, why})
 			}
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Lookalike) int { return cmp.Compare(likeness(b.Effect), likeness(a.Effect)) })
 	return found
+}
+
+// inMap returns the look-up of an entry as an action.
+func inMap(entry value.Location) Reached {
+	return Reached{entry, &Action{Effect: InMemory, label: ir.Spell(entry.Instr.Holder().Symbol())}}
+}
+
+// behindMutex returns the map that a helper answers from in place of the mutex that only protects it.
+func (s *Simulator) behindMutex(seen Reached) Reached {
+	if seen.Effect != InMemory || seen.Below == nil || seen.Instr.Class != digest.Void {
+		return seen
+	}
+	for in := range seen.Instr.Func.All() {
+		if s.isDecidingEntry(in) {
+			seen.Instr = in
+			return inMap(seen.Location)
+		}
+	}
+	return seen
 }
 
 // bypassed returns the guards behind other that decide on another call of the handler which call runs:
