@@ -167,7 +167,8 @@ func textLimits() []limit {
 			default: address = "PROBE"
 			}
 			_, err = http.PostForm(address, url.Values{"customer": {order}})
-			return err`), []probe{{"https://api.stripe.com/v1/charges", keyless, doubted}, {"https://x.example", "", kept}}},
+			return err`),
+			[]probe{{"https://api.stripe.com/v1/charges", keyless, doubted}, {"https://x.example", "", kept}}},
 
 		{"value.MaxTextParts", 400, 1100, keylessHandler(ifClaimed, payBare) + claimOn(`query := `+insert+`
 			«query += " "

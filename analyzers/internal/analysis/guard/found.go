@@ -116,7 +116,7 @@ func answersOnly(fn *ir.Func, from, to ir.Block, want bool, seen ir.BlockSet) bo
 		}
 		// A function that defers a call keeps its result in a variable.
 		for store := range fn.In(to) {
-			if loaded := ret.Arg(0); store.Op == digest.Store && loaded.Op == digest.Load && store.Arg(0) == loaded.Arg(0) {
+			if store.Op == digest.Store && ret.Arg(0).Op == digest.Load && store.Arg(0) == ret.Arg(0).Arg(0) {
 				answer = store.Arg(1)
 			}
 		}
