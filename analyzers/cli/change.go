@@ -172,7 +172,9 @@ func (c *command) addedEntries(folder revision.Folder) []accept.Item {
 // flows that it changes and what it accepts.
 func (ch *change) review(r *run, rep *report.Report) {
 	ch.Keep(func(flow *payment.Flow) bool {
-		return slices.ContainsFunc(flow.Route, func(s finding.Step) bool { return r.selected(ch.Diff.Counterpart(s.File)) })
+		return slices.ContainsFunc(flow.Route, func(s finding.Step) bool {
+			return r.selected(ch.Diff.Counterpart(s.File))
+		})
 	})
 	var all []finding.Finding // before anything is accepted, one for each flow
 	for _, rule := range suite.ChangeRules() {
@@ -183,7 +185,9 @@ func (ch *change) review(r *run, rep *report.Report) {
 			if config.Excluded(r.config, v.File) {
 				v.Position = cause.Entry(v.Flow)
 			}
-			ignores := func(d directive.Directive) bool { return covers(d, rule.Name, v.Position, v.Flow.Call.Position) }
+			ignores := func(d directive.Directive) bool {
+				return covers(d, rule.Name, v.Position, v.Flow.Call.Position)
+			}
 			severity := config.SeverityOf(r.config, rule.Name, v.Severity)
 			switch {
 			case !enabled || !config.Reports(r.config, severity) || config.Excluded(r.config, v.File):

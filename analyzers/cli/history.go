@@ -114,7 +114,9 @@ func (r *run) newFindings(all []finding.Finding, hazards []hazard.Hazard, owed [
 			continue
 		}
 		if h, ok := moreWays[fingerprint{f.Rule, f.Fingerprints[i].ID}]; ok {
-			detail := finding.Detail{Label: "new", Text: fmt.Sprintf("%d ways lead to the call, and not all are known", h.Ways)}
+			detail := finding.Detail{
+				Label: "new", Text: fmt.Sprintf("%d ways lead to the call, and not all are known", h.Ways),
+			}
 			if c != nil {
 				detail.Position = c.NewCall(flowOf[pair{h.Trigger, h.Call}])
 			}

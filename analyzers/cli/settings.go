@@ -29,13 +29,15 @@ func checkSettings(ctx context.Context, cfg *config.Config, loaded *load.Result)
 	}
 	for _, path := range cfg.Modules {
 		if !loaded.HasModule(path) {
-			notes = append(notes, fmt.Sprintf("modules: %s has no effect: the code imports no module with that path", path))
+			notes = append(notes, fmt.Sprintf("modules: %s has no effect: the code imports no module with that path",
+				path))
 		}
 	}
 	for _, name := range cfg.UnrestrictedKeys {
 		mentions := func(pkg *digest.Package) bool { return slices.Contains(pkg.Strings, name) }
 		if len(loaded.Packages) > 0 && !slices.ContainsFunc(loaded.Packages, mentions) {
-			notes = append(notes, fmt.Sprintf("unrestricted-keys: %s has no effect: no function names that variable", name))
+			notes = append(notes, fmt.Sprintf("unrestricted-keys: %s has no effect: no function names that variable",
+				name))
 		}
 	}
 	return mistakes, notes, nil

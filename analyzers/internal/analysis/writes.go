@@ -15,7 +15,8 @@ func findWrites(values *value.Tracer) (writes []*ir.Edge, stubs []*payment.Flow)
 	p := values.Program
 	for _, e := range p.External(ir.IsWrite) {
 		matters := true
-		_ = values.Solver.Attempt(func() { matters = judge.Matters(values, e) }) // if it fails, the write is judged in full
+		// If it fails, the write is judged in full.
+		_ = values.Solver.Attempt(func() { matters = judge.Matters(values, e) })
 		if matters {
 			writes = append(writes, e)
 		} else if !e.Site.Func.Foreign() {

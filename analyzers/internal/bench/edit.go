@@ -66,7 +66,9 @@ func editAt(name string, line int) (*edit, error) {
 	}
 	for _, decl := range file.Decls {
 		if f, ok := decl.(*ast.FuncDecl); ok && f.Body != nil && fset.Position(f.End()).Line >= line {
-			return &edit{file: name, function: f.Name.Name, text: text, offset: int(f.Body.Lbrace-file.FileStart) + 1}, nil
+			return &edit{
+				file: name, function: f.Name.Name, text: text, offset: int(f.Body.Lbrace-file.FileStart) + 1,
+			}, nil
 		}
 	}
 	return nil, fmt.Errorf("%s:%d is in no function", name, line)

@@ -108,7 +108,8 @@ func (b *bench) sinceRevision(ctx context.Context) ([]line, error) {
 	for _, args := range [][]string{
 		{"git", "init", "-q"},
 		{"git", "add", "-A"},
-		{"git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "--allow-empty", "-qm", "base"},
+		{"git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "--allow-empty", "-qm",
+			"base"},
 	} {
 		if _, err := output(b.command(ctx, b.subject, args...)); err != nil {
 			return nil, err

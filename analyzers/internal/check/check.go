@@ -48,7 +48,9 @@ func New(p *Program, c *config.Config, selected func(file string) bool) *Checker
 	for _, file := range p.Borrowed {
 		k.foreign[file] = dependency
 	}
-	k.selection = newSelection(p.Flows, func(file string) bool { return k.foreign[file] != dependency && selected(file) })
+	k.selection = newSelection(p.Flows, func(file string) bool {
+		return k.foreign[file] != dependency && selected(file)
+	})
 	for _, comment := range p.Directives {
 		if d, err := directive.Parse(comment); err == nil && d.Verb == directive.Ignore {
 			k.ignores[d.File] = append(k.ignores[d.File], &ignore{Directive: d})

@@ -54,11 +54,12 @@ func (k *Checker) aboutDirectives(severity finding.Severity, complain func(diges
 		subject = fmt.Sprintf("%s #%d", subject, seen[subject])
 		sum := sha256.Sum256([]byte(subject))
 		f := finding.Finding{
-			Rule:         directive.Name,
-			Severity:     severity,
-			Position:     finding.Position{File: comment.File, Line: comment.Line, Column: comment.Column},
-			Message:      message,
-			Fingerprints: []finding.Fingerprint{{ID: hex.EncodeToString(sum[:8]), Subject: subject, Severity: severity}},
+			Rule:     directive.Name,
+			Severity: severity,
+			Position: finding.Position{File: comment.File, Line: comment.Line, Column: comment.Column},
+			Message:  message,
+			Fingerprints: []finding.Fingerprint{{ID: hex.EncodeToString(sum[:8]), Subject: subject,
+				Severity: severity}},
 		}
 		if k.wanted(f) && k.foreign[f.File] == "" {
 			all = append(all, f)

@@ -59,7 +59,8 @@ func Relocate(c *Config, dir string, counterpart func(string) string) {
 
 func checkSchemaPath(pattern string) error {
 	if _, err := path.Match(pattern, ""); err != nil || pattern == "" || strings.ContainsAny(pattern, `\`) {
-		return fmt.Errorf("bad path %q; write a file or folder with forward slashes, such as ../database/migrations", pattern)
+		return fmt.Errorf("bad path %q; write a file or folder with forward slashes, such as ../database/migrations",
+			pattern)
 	}
 	if strings.Contains(pattern, "**") || strings.Contains(pattern, "...") {
 		return errors.New("name the folder alone to read all that is under it")

@@ -87,8 +87,9 @@ func reporter(
 func diagnostic(pass *analysis.Pass, places *places, f finding.Finding) analysis.Diagnostic {
 	d := analysis.Diagnostic{
 		Category: f.Severity.String(),
-		Message:  fmt.Sprintf("%s: %s (%s)", f.Severity, report.Printable(f.Message), f.Rule), // go vet prints nothing else
-		Pos:      places.find(f.Position),
+		// Go vet prints nothing else.
+		Message: fmt.Sprintf("%s: %s (%s)", f.Severity, report.Printable(f.Message), f.Rule),
+		Pos:     places.find(f.Position),
 	}
 	// Drivers show a message on one line, so the rest of what it says is related to it.
 	for _, detail := range f.Details {
@@ -98,7 +99,9 @@ func diagnostic(pass *analysis.Pass, places *places, f finding.Finding) analysis
 	}
 	if f.Rule != Name {
 		d.URL = rule.URL(f.Rule)
-		d.Related = append(d.Related, analysis.RelatedInformation{Pos: d.Pos, Message: report.Printable(report.Remedy(f))})
+		d.Related = append(d.Related, analysis.RelatedInformation{
+			Pos: d.Pos, Message: report.Printable(report.Remedy(f)),
+		})
 	}
 	for _, step := range f.Trace {
 		d.Related = append(d.Related, analysis.RelatedInformation{
@@ -135,8 +138,9 @@ func suggest(pass *analysis.Pass, f finding.Finding) []analysis.SuggestedFix {
 		}
 		if edit, ok := fix.Suggest(f, text); ok {
 			return []analysis.SuggestedFix{{
-				Message:   edit.Message,
-				TextEdits: []analysis.TextEdit{{Pos: file.Pos(edit.Start), End: file.Pos(edit.End), NewText: []byte(edit.Text)}},
+				Message: edit.Message,
+				TextEdits: []analysis.TextEdit{{Pos: file.Pos(edit.Start), End: file.Pos(edit.End),
+					NewText: []byte(edit.Text)}},
 			}}
 		}
 	}

@@ -92,7 +92,9 @@ func (l *layer) forwards(fn *ir.Func) bool {
 		case l.mayHaveRole(in.Type()) || l.mayHaveRole(in.Symbol()):
 			return false
 		case in.Op == digest.Call && l.leadsOut(in):
-			if len(in.Loops()) > 0 || slices.ContainsFunc(in.Operands(), func(arg ir.Instr) bool { return !isGiven(arg) }) {
+			if len(in.Loops()) > 0 || slices.ContainsFunc(in.Operands(), func(arg ir.Instr) bool {
+				return !isGiven(arg)
+			}) {
 				return false
 			}
 			calls = append(calls, in)

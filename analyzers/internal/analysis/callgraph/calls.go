@@ -54,7 +54,9 @@ func (w *builder) replacesBody(call ir.Instr, s digest.Symbol) bool {
 	if _, scope := catalog.Find[catalog.Callback](w.Catalog, s); !scope || !w.Catalog.IsDeclared(s) {
 		return true
 	}
-	return slices.ContainsFunc((&ir.Edge{Site: call}).Arguments(), func(arg ir.Instr) bool { return arg.Class == digest.Function })
+	return slices.ContainsFunc((&ir.Edge{Site: call}).Arguments(), func(arg ir.Instr) bool {
+		return arg.Class == digest.Function
+	})
 }
 
 // method completes e with the named method of the type e.On.
@@ -155,7 +157,9 @@ func (w *builder) library(e *ir.Edge) {
 		w.contain(e, role)
 		return
 	}
-	wired := slices.ContainsFunc(e.Site.Args, func(arg digest.Ref) bool { return e.Site.Func.Instr(arg).Has(digest.Wired) })
+	wired := slices.ContainsFunc(e.Site.Args, func(arg digest.Ref) bool {
+		return e.Site.Func.Instr(arg).Has(digest.Wired)
+	})
 	if !wired && !ir.Is[catalog.Callback](e) || isWiring(e) {
 		return
 	}

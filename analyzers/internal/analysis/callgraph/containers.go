@@ -110,7 +110,8 @@ func (in *injector) collect() {
 		}
 	}
 	for _, e := range modules {
-		if role, _ := ir.Role[catalog.Module](e); role.Kind != catalog.Application && !inner[e.Site] && !e.Receiver().Valid() {
+		if role, _ := ir.Role[catalog.Module](e); role.Kind != catalog.Application && !inner[e.Site] &&
+			!e.Receiver().Valid() {
 			in.add(source{Alias: ir.Alias{Value: e.Site}}, in.looseAt(e.Site), nil)
 		}
 	}

@@ -104,7 +104,8 @@ func (t *routeTable) methods(e *ir.Edge, role catalog.Route, service layer) []en
 func serviceName(e *ir.Edge) string {
 	for _, store := range e.Site.Func.Program.Stores(catalog.ServiceNameField) {
 		for _, description := range sources(ir.Alias{Value: e.Operand(catalog.Arg(0))}, stepToStruct) {
-			if root, _ := store.Arg(0).Place(); root == description.Value || root.Op == digest.Global && root.Symbol() == description.Value.Symbol() {
+			if root, _ := store.Arg(0).Place(); root == description.Value ||
+				root.Op == digest.Global && root.Symbol() == description.Value.Symbol() {
 				return view{}.text(store.Arg(1))
 			}
 		}

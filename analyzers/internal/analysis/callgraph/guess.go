@@ -30,7 +30,9 @@ func isIdleDecorator(call ir.Instr, target *ir.Func) bool {
 	if target == nil || !decorates || slices.ContainsFunc(call.Func.Callers, isSeen) {
 		return false
 	}
-	return slices.ContainsFunc(target.Callers, func(e *ir.Edge) bool { return isSeen(e) && e.Site.Symbol() == call.Symbol() })
+	return slices.ContainsFunc(target.Callers, func(e *ir.Edge) bool {
+		return isSeen(e) && e.Site.Symbol() == call.Symbol()
+	})
 }
 
 func (w *builder) guessConverted(call ir.Instr) {

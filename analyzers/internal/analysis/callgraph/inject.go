@@ -90,7 +90,8 @@ func (in *injector) argument(code *ir.Builder, b binding, i int) digest.Ref {
 	offers := in.offers(b)
 	read := func(shape ir.Shape, tags string) digest.Ref {
 		k := keyOf(shape, tags)
-		decorates := b.role.Does == catalog.Decorates && slices.ContainsFunc(offers, func(o offer) bool { return o.key == k })
+		decorates := b.role.Does == catalog.Decorates &&
+			slices.ContainsFunc(offers, func(o offer) bool { return o.key == k })
 		variable, _ := b.in.lookup(k, decorates)
 		return code.Read(variable, shape)
 	}
@@ -106,7 +107,9 @@ func (in *injector) argument(code *ir.Builder, b binding, i int) digest.Ref {
 }
 
 // fill writes the code that makes a struct, with each of some fields read by its type and tags.
-func fill(code *ir.Builder, shape ir.Shape, fields []digest.RecordField, read func(ir.Shape, string) digest.Ref) digest.Ref {
+func fill(
+	code *ir.Builder, shape ir.Shape, fields []digest.RecordField, read func(ir.Shape, string) digest.Ref,
+) digest.Ref {
 	bundle := code.Op(digest.Alloc, "", ir.Shape{Class: digest.Struct, Type: shape.Type})
 	for _, field := range fields {
 		part := ir.Shape{Class: field.Class, Type: field.Type}

@@ -84,7 +84,9 @@ func goesOn(fn *ir.Func, from ir.Block) bool {
 				return false
 			}
 			if in.Op == digest.Return {
-				return !slices.ContainsFunc(in.Operands(), func(v ir.Instr) bool { return v.Class == digest.Error && !v.IsZero() })
+				return !slices.ContainsFunc(in.Operands(), func(v ir.Instr) bool {
+					return v.Class == digest.Error && !v.IsZero()
+				})
 			}
 		}
 		return seen.Add(b) && slices.ContainsFunc(fn.Blocks[b].Succs, search)

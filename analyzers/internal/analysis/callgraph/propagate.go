@@ -212,5 +212,6 @@ func (w *builder) receive(in ir.Instr) {
 // channel of channels is one node with them, and generic code has no types.
 func carriesAs(sent, received ir.Instr) bool {
 	generic := func(v ir.Instr) bool { return v.Class == digest.Dynamic && v.Type() == "" }
-	return sent.Type() == received.Type() && sent.Has(digest.Channels) == received.Has(digest.Channels) || received.Class == digest.Dynamic || generic(sent)
+	return sent.Type() == received.Type() && sent.Has(digest.Channels) == received.Has(digest.Channels) ||
+		received.Class == digest.Dynamic || generic(sent)
 }

@@ -90,7 +90,9 @@ func (t *routeTable) register(e *ir.Edge, role catalog.Route, w view) {
 			route := end.route
 			route.Blurred = m.blurred
 			route.Verb, route.Path = cmp.Or(route.Verb, m.verb), joinPaths(m.prefix, route.Path)
-			all := slices.DeleteFunc(slices.Concat(m.layers, own), func(l layer) bool { return !covers(l.prefix, route.Path) })
+			all := slices.DeleteFunc(slices.Concat(m.layers, own), func(l layer) bool {
+				return !covers(l.prefix, route.Path)
+			})
 			middleware := all[:len(all)-len(end.layers)]
 			slices.SortStableFunc(middleware, func(a, b layer) int { return cmp.Compare(a.rank, b.rank) })
 			t.serveChain(m, w, route, all, end)
@@ -170,7 +172,8 @@ func (t *routeTable) handlersOf(l layer) []*ir.Func {
 			if label := n.labels[i]; label.function != "" {
 				handlers = append(handlers, t.w.Func(label.function))
 			} else if v.Unboxed().Class != digest.Function {
-				handlers = append(handlers, t.w.Func(label.concrete.Member(cmp.Or(l.method.Name, catalog.HandlerMethod))))
+				handlers = append(handlers,
+					t.w.Func(label.concrete.Member(cmp.Or(l.method.Name, catalog.HandlerMethod))))
 			}
 		}
 	}

@@ -192,7 +192,8 @@ func stored(stores []ir.Instr) []ir.Instr {
 // fieldOf returns what the function that holds a struct stores in a field of it, or none.
 func fieldOf(object ir.Instr, field digest.Symbol) ir.Instr {
 	for _, store := range object.Func.Program.Stores(field) {
-		if addr := store.Arg(0); store.Func == object.Func && addr.Op == digest.Field && addr.Arg(0).SameSource(object) {
+		if addr := store.Arg(0); store.Func == object.Func && addr.Op == digest.Field &&
+			addr.Arg(0).SameSource(object) {
 			return store.Arg(1)
 		}
 	}
@@ -247,7 +248,9 @@ func returnedBy(call ir.Alias, index int) []ir.Alias {
 		}
 		for ret := range e.Func.Each(digest.Return) {
 			if index < len(ret.Args) {
-				results = append(results, ir.Alias{Value: ret.Arg(index), Call: chainOf(append([]*ir.Edge{e}, outer...)...)})
+				results = append(results, ir.Alias{
+					Value: ret.Arg(index), Call: chainOf(append([]*ir.Edge{e}, outer...)...),
+				})
 			}
 		}
 	}

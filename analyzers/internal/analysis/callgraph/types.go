@@ -129,5 +129,7 @@ func (x *typeIndex) promote(t digest.Symbol, method digest.Method) {
 
 // serves reports whether a type implements a gRPC service.
 func (x *typeIndex) serves(t digest.Symbol) bool {
-	return slices.ContainsFunc(x.methods[t].methods, func(m digest.Method) bool { return catalog.IsServiceMarker(m.Name) })
+	return slices.ContainsFunc(x.methods[t].methods, func(m digest.Method) bool {
+		return catalog.IsServiceMarker(m.Name)
+	})
 }

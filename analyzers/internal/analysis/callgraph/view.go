@@ -35,7 +35,8 @@ func viewsOf(site ir.Instr, args []ir.Instr) []view {
 	var expand func(w view, outermost *ir.Func, values []ir.Instr)
 	expand = func(w view, outermost *ir.Func, values []ir.Instr) {
 		handed := slices.DeleteFunc(slices.Collect(outermost.Each(digest.Param)), func(param ir.Instr) bool {
-			return !isWiredParam(param) || !slices.ContainsFunc(values, func(v ir.Instr) bool { return v.Valid() && v.Uses(param) })
+			return !isWiredParam(param) ||
+				!slices.ContainsFunc(values, func(v ir.Instr) bool { return v.Valid() && v.Uses(param) })
 		})
 		calls := callsOf(outermost)
 		if len(w.calls) == maxHelpers || calls[0] == nil || len(handed) == 0 {
@@ -81,7 +82,8 @@ func (w view) of(v ir.Instr) ir.Alias {
 		}
 		v = call.Passes(int(param.Index))
 	}
-	if field := fieldRead(v); field.Valid() && w.cursor.Valid() && v.Func == w.cursor.Func && field.Arg(0).SameSource(w.cursor) {
+	if field := fieldRead(v); field.Valid() && w.cursor.Valid() && v.Func == w.cursor.Func &&
+		field.Arg(0).SameSource(w.cursor) {
 		return ir.Alias{Value: fieldOf(w.row.Value, field.Symbol()), Call: w.row.Call}
 	}
 	return ir.Alias{Value: v}
@@ -106,7 +108,8 @@ func unconverted(v ir.Instr) ir.Instr {
 // fieldRead returns the field of the user's that v is read from, or none.
 func fieldRead(v ir.Instr) ir.Instr {
 	if v.Valid() {
-		if v = unconverted(v); v.Op == digest.Load && v.Arg(0).Op == digest.Field && v.Func.Program.Owns(v.Arg(0).Symbol()) {
+		if v = unconverted(v); v.Op == digest.Load && v.Arg(0).Op == digest.Field &&
+			v.Func.Program.Owns(v.Arg(0).Symbol()) {
 			return v.Arg(0)
 		}
 	}
@@ -166,7 +169,8 @@ func (w view) text(v ir.Instr) string {
 		return w.text(a.Value.Arg(0))
 	case a.Value.Op == digest.Param:
 		if calls := callsOf(a.Value.Func); a.Call != nil || len(calls) == 1 && calls[0] != nil {
-			if arg := cmp.Or(innermost(a.Call), calls[0]).Passes(int(a.Value.Index)); arg.Valid() && arg.Op == digest.Const {
+			if arg := cmp.Or(innermost(a.Call), calls[0]).Passes(int(a.Value.Index)); arg.Valid() &&
+				arg.Op == digest.Const {
 				return arg.Text()
 			}
 		}

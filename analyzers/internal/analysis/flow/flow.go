@@ -170,7 +170,10 @@ type Walker struct {
 }
 
 // NewWalker returns a Walker.
-func NewWalker(p *ir.Program, graph *reach.Graph, guards *guard.Simulator, scopes *scope.Finder, inspect func(*value.Frame, *ir.Edge)) *Walker {
+func NewWalker(
+	p *ir.Program, graph *reach.Graph, guards *guard.Simulator, scopes *scope.Finder,
+	inspect func(*value.Frame, *ir.Edge),
+) *Walker {
 	return &Walker{
 		program:   p,
 		graph:     graph,

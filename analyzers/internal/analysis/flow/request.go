@@ -20,7 +20,9 @@ const usualVerb = "POST"
 func (w *Walker) requests(p Path) []Path {
 	fn := p.Frame.Func
 	if fn.Route != nil && fn.Route.Blurred && p.Doubt == nil {
-		p.Doubt = &guard.Doubt{Instr: fn.Instr(0), Why: "too many routers lead to this route to tell which middleware it has"}
+		p.Doubt = &guard.Doubt{
+			Instr: fn.Instr(0), Why: "too many routers lead to this route to tell which middleware it has",
+		}
 	}
 	if route := fn.Route; route != nil && route.Verb != "" && p.verb != "" {
 		if route.Verb != p.verb {

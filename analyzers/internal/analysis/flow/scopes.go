@@ -52,13 +52,17 @@ func (p Path) within(s scope.Scope) Path {
 
 // restarted returns p as if its function had been called from nowhere.
 func (p Path) restarted() Path {
-	return Path{Trigger: functionTrigger(p), Frame: p.Frame, Call: p.Call, Node: p.Node, last: p.last, junction: p.junction}
+	return Path{
+		Trigger: functionTrigger(p), Frame: p.Frame, Call: p.Call, Node: p.Node, last: p.last, junction: p.junction,
+	}
 }
 
 // only keeps the scopes of some kinds, and the guards that outlast a transaction.
 func (p Path) only(kinds ...payment.ScopeKind) Path {
 	p = p.without(func(s Scope) bool { return !slices.Contains(kinds, s.Kind) })
-	p.History = slices.DeleteFunc(slices.Clone(p.History), func(e guard.Event) bool { return e.Kind != guard.Won || e.Action.NeedsTx() })
+	p.History = slices.DeleteFunc(slices.Clone(p.History), func(e guard.Event) bool {
+		return e.Kind != guard.Won || e.Action.NeedsTx()
+	})
 	for i := range p.History {
 		p.History[i].Tx = ir.Instr{}
 	}

@@ -53,11 +53,15 @@ func (w *Walker) isNew(p *Path) bool {
 	isNew := !known || slices.ContainsFunc(lines, func(l line) bool { return v.lines[l] == nil })
 	if known && len(v.precautions) > 0 {
 		own := p.precautions()
-		common := slices.DeleteFunc(slices.Clone(v.precautions), func(name string) bool { return !slices.Contains(own, name) })
+		common := slices.DeleteFunc(slices.Clone(v.precautions), func(name string) bool {
+			return !slices.Contains(own, name)
+		})
 		isNew, v.precautions = isNew || len(common) < len(v.precautions), common
 	}
 	if known && isNew {
-		p.reads = slices.DeleteFunc(slices.Clone(p.reads), func(c guard.Check) bool { return !slices.Contains(v.precautions, c.Store) })
+		p.reads = slices.DeleteFunc(slices.Clone(p.reads), func(c guard.Check) bool {
+			return !slices.Contains(v.precautions, c.Store)
+		})
 	}
 	p.join(w.junctionOf(v, p, lines, isNew))
 	return isNew

@@ -69,7 +69,9 @@ func (t Trigger) opened(p Path, s scope.Scope) Trigger {
 	case kind == payment.Message && t.Kind == payment.Route && !s.Pulled: // a webhook keeps its route
 		t.Kind = kind
 		return t
-	case slices.ContainsFunc(p.Scopes, func(outer Scope) bool { return scope.TraitsOf(outer.Kind).Trigger != payment.Uncalled }):
+	case slices.ContainsFunc(p.Scopes, func(outer Scope) bool {
+		return scope.TraitsOf(outer.Kind).Trigger != payment.Uncalled
+	}):
 		return t
 	}
 	t = functionTrigger(p)

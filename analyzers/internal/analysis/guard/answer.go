@@ -84,7 +84,9 @@ func (s *Simulator) tells(fn *ir.Func) bool {
 		_, bySymbol := ir.RoleOf[catalog.Duplicate](s.program, in.Symbol())
 		_, byType := ir.RoleOf[catalog.Duplicate](s.program, in.Type())
 		told = bySymbol || byType || in.Op == digest.Const && s.program.Catalog.DuplicateCode(in.Text())
-		if !told && in.Op.IsCall() && slices.ContainsFunc(in.Operands(), func(arg ir.Instr) bool { return arg.Class == digest.Error }) {
+		if !told && in.Op.IsCall() && slices.ContainsFunc(in.Operands(), func(arg ir.Instr) bool {
+			return arg.Class == digest.Error
+		}) {
 			told = slices.ContainsFunc(in.Edges(), func(e *ir.Edge) bool { return e.Func != nil && s.tells(e.Func) })
 		}
 		if told {

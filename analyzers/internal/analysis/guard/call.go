@@ -68,7 +68,8 @@ func (r *runner) matters(e *ir.Edge, st state) bool {
 	makesError := e.Site.Class == digest.Error && e.Site.Op == digest.Call &&
 		!slices.ContainsFunc(e.Arguments(), func(arg ir.Instr) bool { return catalog.IsContext(arg.Type()) })
 	recovers := st.panicking && e.Func.Closure
-	return makesError || recovers || slices.ContainsFunc(e.Site.Operands(), informed) || r.steeringPassed(st.facts, e) != nil
+	return makesError || recovers || slices.ContainsFunc(e.Site.Operands(), informed) ||
+		r.steeringPassed(st.facts, e) != nil
 }
 
 // awaitsRelease reports whether a guard's release would tell anything: only one after the write does.
@@ -133,13 +134,17 @@ func (r *runner) descend(e *ir.Edge, st, after state) []state {
 		}
 		for _, b := range exit.facts {
 			if to, ok := r.returnedTo(e, b); ok {
-				next.facts = append(slices.Clip(next.facts.without(func(old binding) bool { return old.slot == to })), binding{to, b.fact})
+				next.facts = append(slices.Clip(next.facts.without(func(old binding) bool {
+					return old.slot == to
+				})), binding{to, b.fact})
 			}
 		}
 		states = append(states, r.succeeding(e.Site, next)...)
 	}
 	if err := e.Site.Err(); after.outcome == Succeeded && err.Valid() {
-		if fine := slices.DeleteFunc(slices.Clone(states), func(st state) bool { return st.facts.of(err).truth == nonzero }); len(fine) > 0 {
+		if fine := slices.DeleteFunc(slices.Clone(states), func(st state) bool {
+			return st.facts.of(err).truth == nonzero
+		}); len(fine) > 0 {
 			return fine
 		}
 	}
@@ -161,7 +166,8 @@ func (r *runner) returnedTo(e *ir.Edge, b binding) (slot, bool) {
 	all, i := e.Site.Results(), int(firstResult-b.root)
 	if e.Kind == ir.Callback { // a library hands back its callback's last results
 		for ret := range e.Func.Each(digest.Return) {
-			if i += len(all) - len(ret.Args); i < 0 || i >= len(all) || all[i].Class != ret.Arg(int(firstResult-b.root)).Class {
+			if i += len(all) - len(ret.Args); i < 0 || i >= len(all) ||
+				all[i].Class != ret.Arg(int(firstResult-b.root)).Class {
 				return slot{}, false
 			}
 			break
@@ -193,7 +199,8 @@ func (r *runner) record(st state, e Event) state {
 // an error of its maker, who is then taken to wait for it.
 func setsFlag(e *ir.Edge) bool {
 	return e.Func != nil && slices.ContainsFunc(slices.Collect(e.Func.Each(digest.Store)), func(store ir.Instr) bool {
-		return store.Arg(0).Op == digest.Free && (store.Arg(0).Class == digest.Bool || store.Arg(0).Class == digest.Error)
+		return store.Arg(0).Op == digest.Free &&
+			(store.Arg(0).Class == digest.Bool || store.Arg(0).Class == digest.Error)
 	})
 }
 
@@ -202,7 +209,8 @@ func setsFlag(e *ir.Edge) bool {
 func (r *runner) callbacks(e *ir.Edge, targets []*ir.Edge, st, after state) []state {
 	role, _ := ir.Role[catalog.Callback](e)
 	if role.Detached || role.Scope == payment.Consumer || role.Scope == payment.Schedule ||
-		!e.Site.Has(digest.Fallible) && (r.mode.payments || role.Scope != 0 || !slices.ContainsFunc(targets, setsFlag)) {
+		!e.Site.Has(digest.Fallible) && (r.mode.payments || role.Scope != 0 || !slices.ContainsFunc(targets,
+			setsFlag)) {
 		return nil
 	}
 	transacts := role.Scope == payment.Transaction && !r.mode.payments
@@ -225,10 +233,14 @@ func (r *runner) callbacks(e *ir.Edge, targets []*ir.Edge, st, after state) []st
 	for _, st := range states {
 		if err := e.Site.Err(); st.facts.of(err).truth != nonzero {
 			done := st
-			done.facts, done.history = st.facts.set(err, fact{truth: zero}), st.history.Then(Event{Kind: Committed, Action: end})
+			done.facts, done.history = st.facts.set(err, fact{
+				truth: zero,
+			}), st.history.Then(Event{Kind: Committed, Action: end})
 			ended = append(ended, done)
 		}
-		st.facts, st.history = st.facts.set(e.Site.Err(), fact{truth: nonzero}), st.history.Then(Event{Kind: RolledBack, Action: end})
+		st.facts, st.history = st.facts.set(e.Site.Err(), fact{
+			truth: nonzero,
+		}), st.history.Then(Event{Kind: RolledBack, Action: end})
 		ended = append(ended, st)
 	}
 	return ended

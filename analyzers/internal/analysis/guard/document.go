@@ -23,7 +23,8 @@ func (s *Simulator) document(f *value.Frame, a *Action, role catalog.Document) {
 	}
 	write, ok := s.values.DocumentWrite(f, a.Call)
 	if write.TooLarge {
-		a.Effect, a.Kind, a.doubt = Save, 0, &Doubt{a.Call.Site, "this write has too many parts to tell whether it is a claim"}
+		a.Effect, a.Kind, a.doubt = Save, 0, &Doubt{a.Call.Site,
+			"this write has too many parts to tell whether it is a claim"}
 		return
 	}
 	if a.unread = !ok; a.unread {

@@ -28,7 +28,8 @@ func (fs facts) evaluate(in ir.Instr) facts {
 	case digest.Store:
 		if root, _ := in.Arg(0).Place(); privateMap(root) {
 			return fs.set(root, fact{})
-		} else if root.Op == digest.Alloc || root.Op == digest.Free || root.Op == digest.Param && (in.Arg(0) == root || in.Arg(0).Class == digest.Bool) {
+		} else if root.Op == digest.Alloc || root.Op == digest.Free ||
+			root.Op == digest.Param && (in.Arg(0) == root || in.Arg(0).Class == digest.Bool) {
 			return fs.put(p, slotOf(in.Arg(0)), fs.parts(in.Arg(1))...)
 		} else if len(fs) > 0 {
 			return fs.put(p, slotOf(in.Arg(0)))
@@ -41,7 +42,8 @@ func (fs facts) evaluate(in ir.Instr) facts {
 		return fs.set(in, fs.compute(in))
 	case digest.Append: // enough to see that errors.Join of it is no nil
 		var f fact
-		if list := in.Arg(1); list.Op == digest.List && fs.of(list.Arg(0)).truth == nonzero || fs.of(in.Arg(0)).truth == nonzero {
+		if list := in.Arg(1); list.Op == digest.List && fs.of(list.Arg(0)).truth == nonzero ||
+			fs.of(in.Arg(0)).truth == nonzero {
 			f.truth = nonzero
 		}
 		return fs.set(in, f)
@@ -102,7 +104,8 @@ func (fs facts) loaded(load ir.Instr) facts {
 			f = f.read(role.Answer, load.Class)
 		}
 	}
-	if addr.Op == digest.Field && load.Class == digest.Text && catalog.IsStripeID(addr.Symbol()) && !addr.Arg(0).Op.IsAddress() {
+	if addr.Op == digest.Field && load.Class == digest.Text && catalog.IsStripeID(addr.Symbol()) &&
+		!addr.Arg(0).Op.IsAddress() {
 		f.truth = fs.of(addr.Arg(0)).truth // what Stripe made has one
 	}
 	if f.truth == zero && load.Class == digest.Struct {
@@ -260,7 +263,9 @@ func (fs facts) awaited(in ir.Instr) facts {
 func (fs facts) noFailuresYet(call ir.Instr, outer *ir.Loop) facts {
 	loops := call.Loops()
 	for _, inner := range loops[slices.Index(loops, outer)+1:] {
-		entry := slices.IndexFunc(call.Func.Blocks[inner.Head].Preds, func(pred ir.Block) bool { return !inner.Has(pred) })
+		entry := slices.IndexFunc(call.Func.Blocks[inner.Head].Preds, func(pred ir.Block) bool {
+			return !inner.Has(pred)
+		})
 		for phi := range call.Func.In(inner.Head) {
 			if phi.Op == digest.Phi && facts(nil).of(phi.Arg(entry)).truth == zero {
 				fs = fs.set(phi, fact{truth: zero})

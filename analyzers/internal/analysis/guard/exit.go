@@ -28,7 +28,9 @@ func (r *runner) leave(ret ir.Instr, states []state) {
 				exit = exit.put(r.program, slot{root: firstResult - digest.Ref(i)}, parts...)
 			} else {
 				if result.Unboxed().Op.IsAddress() {
-					exit = exit.put(r.program, slot{root: firstResult - digest.Ref(i)}, binding{fact: fact{truth: nonzero}})
+					exit = exit.put(r.program, slot{
+						root: firstResult - digest.Ref(i),
+					}, binding{fact: fact{truth: nonzero}})
 				}
 				untold = true
 			}
@@ -48,7 +50,9 @@ func (r *runner) leave(ret ir.Instr, states []state) {
 		// unless this is a function that begins one for its caller.
 		for _, e := range st.history {
 			if e.Open() && (failing || r.commits) {
-				st.history = st.history.Then(Event{Kind: RolledBack, Action: &Action{handle: handle{sources: []ir.Instr{e.Instr}}}})
+				st.history = st.history.Then(Event{
+					Kind: RolledBack, Action: &Action{handle: handle{sources: []ir.Instr{e.Instr}}},
+				})
 			}
 		}
 		st.history = slices.DeleteFunc(st.history.summary(), r.undoesOwn)
@@ -82,7 +86,8 @@ func reportsFailure(ret ir.Instr, fs facts) bool {
 		return false
 	}
 	first, err := ret.Arg(0), ret.Arg(len(ret.Args)-1)
-	return first.IsZero() && first.Class.Shared() && err.Class == digest.Error && err.Op.IsCall() && fs.of(err).truth == unknown
+	return first.IsZero() && first.Class.Shared() && err.Class == digest.Error && err.Op.IsCall() &&
+		fs.of(err).truth == unknown
 }
 
 // writesThrough reports whether facts of a parameter are of what it points to.

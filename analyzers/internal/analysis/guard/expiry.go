@@ -41,7 +41,8 @@ func (s *Simulator) durations(f *value.Frame, v ir.Instr, field string, at ir.In
 	for _, o := range s.values.Trace(f, v, s.values.FieldPath(field), at, 0) {
 		n, _ := o.Instr.Int()
 		if o.Kind == value.Made { // as in time.Duration(minutes) * time.Minute
-			if sum, ok := s.values.Time(value.Operand{Frame: o.Context(), At: o.Instr, Value: o.Instr}); ok && sum.Clock == 0 && sum.Other == 0 {
+			if sum, ok := s.values.Time(value.Operand{Frame: o.Context(), At: o.Instr, Value: o.Instr}); ok &&
+				sum.Clock == 0 && sum.Other == 0 {
 				n = int64(sum.Offset)
 			}
 		}

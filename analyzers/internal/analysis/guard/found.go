@@ -67,7 +67,8 @@ func comparedWithOne(test ir.Instr) (holds, known bool) {
 	if !isCount || limit.Op != digest.Const || !isInt && !limit.IsZero() {
 		return false, false
 	}
-	return map[string]bool{"==": n == 1, "!=": n != 1, "<": 1 < n, "<=": 1 <= n, ">": 1 > n, ">=": 1 >= n}[operator], true
+	return map[string]bool{"==": n == 1, "!=": n != 1, "<": 1 < n, "<=": 1 <= n, ">": 1 > n,
+		">=": 1 >= n}[operator], true
 }
 
 // refusesOnFailure reports whether a gate tests a helper that answers with one flag, and

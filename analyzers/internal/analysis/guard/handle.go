@@ -23,7 +23,8 @@ type handle struct {
 func (s *Simulator) handle(f *value.Frame, e *ir.Edge, v ir.Instr) handle {
 	// A prepared statement that a transaction adopts, as in tx.Stmt(insert), runs in that.
 	if v.Valid() {
-		if adopts := v.Library(); ir.Is[catalog.Copy](adopts) && s.handleKind(adopts.Symbol.Owner()) == catalog.Transaction {
+		if adopts := v.Library(); ir.Is[catalog.Copy](adopts) &&
+			s.handleKind(adopts.Symbol.Owner()) == catalog.Transaction {
 			e, v = adopts, adopts.Receiver()
 		}
 	}

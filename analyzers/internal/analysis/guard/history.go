@@ -44,7 +44,8 @@ func (e *Event) alike(other *Event) bool {
 	a, b := e.Action, other.Action
 	switch e.Kind {
 	case Won:
-		return a.Kind == b.Kind && e.Worth.Grade == other.Worth.Grade && (a.Kind == payment.Claim || a.family == b.family && a.Pooled() == b.Pooled())
+		return a.Kind == b.Kind && e.Worth.Grade == other.Worth.Grade &&
+			(a.Kind == payment.Claim || a.family == b.family && a.Pooled() == b.Pooled())
 	case Released:
 		return a.family == b.family && slices.Equal(a.Statement.Writes, b.Statement.Writes)
 	case Began:
@@ -130,7 +131,8 @@ func (h History) end(began int, commit bool) History {
 	h[began].settled = true
 	tx, outer, within := h[began].Instr, h[began].Tx, h[began].Action.handle
 	h = slices.DeleteFunc(h, func(e Event) bool {
-		return e.Tx == tx && e.Kind == Won && (!commit && !e.Action.Statement.Session || e.Action.NeedsTx() && !outer.Valid())
+		return e.Tx == tx && e.Kind == Won &&
+			(!commit && !e.Action.Statement.Session || e.Action.NeedsTx() && !outer.Valid())
 	})
 	for i := range h {
 		if h[i].Tx == tx && h[i].Kind == Won {

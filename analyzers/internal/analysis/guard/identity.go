@@ -109,7 +109,8 @@ func (s *Simulator) keepsRecord(e Event, forOthers bool) bool {
 // written returns what an insert puts in a column.
 func (s *Simulator) written(q *value.Query, column string) operand {
 	x, named := q.Written(column)
-	if i := slices.IndexFunc(q.Schema.Columns, func(c schema.Column) bool { return c.Name == column }); !named && i >= 0 {
+	if i := slices.IndexFunc(q.Schema.Columns, func(c schema.Column) bool { return c.Name == column }); !named &&
+		i >= 0 {
 		if named = len(q.Writes) == len(q.Schema.Columns) && q.Writes[i].Column == ""; named {
 			x = q.Writes[i].Value // it lists its values in the table's order
 		}

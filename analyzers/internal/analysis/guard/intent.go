@@ -144,7 +144,8 @@ func (s *Simulator) ensuresRow(f *value.Frame, insert Reached, call ir.Instr) bo
 	if results := at.Results(); len(results) > 0 && s.values.IsRecord(results[0]) && call.Uses(at) {
 		return true
 	}
-	if slices.ContainsFunc(insert.into, func(dest ir.Instr) bool { return s.values.IsRecord(dest) }) && insert.Below == nil {
+	if slices.ContainsFunc(insert.into, func(dest ir.Instr) bool { return s.values.IsRecord(dest) }) &&
+		insert.Below == nil {
 		return call.Uses(at)
 	}
 	return f.Func.Any(func(in ir.Instr) bool {

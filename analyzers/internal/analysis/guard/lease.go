@@ -19,7 +19,8 @@ func (a *Action) lease(h History) *Action {
 	for _, held := range h {
 		locked := held.Action.Statement
 		picks := func(column string) bool { return slices.Contains(locked.Columns, column) }
-		if a.Effect == Save && locksRows(held) && locked.Table == a.Statement.Table && slices.ContainsFunc(a.Statement.Columns, picks) {
+		if a.Effect == Save && locksRows(held) && locked.Table == a.Statement.Table &&
+			slices.ContainsFunc(a.Statement.Columns, picks) {
 			claim := *a
 			claim.Effect, claim.Kind, claim.Statement.Kind, claim.handle = Acquire, payment.Claim, sqltext.UpdateOnce, held.Action.handle
 			claim.Statement.Tests = slices.Concat(a.Statement.Tests, unbound(locked.Tests))

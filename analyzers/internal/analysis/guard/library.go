@@ -19,7 +19,8 @@ func Opening(at ir.Instr) Event {
 
 // Locking returns the event with which a library locks around its callback.
 func Locking(runner *ir.Edge) Event {
-	return Event{Kind: Won, Location: value.Location{Instr: runner.Site}, Action: &Action{Effect: Acquire, Call: runner, Kind: payment.Lock}, Worth: Worth{Grade: Lock}}
+	return Event{Kind: Won, Location: value.Location{Instr: runner.Site},
+		Action: &Action{Effect: Acquire, Call: runner, Kind: payment.Lock}, Worth: Worth{Grade: Lock}}
 }
 
 // library returns the states after a call with no visible body. st is the state
@@ -104,7 +105,8 @@ func (r *runner) act(a *Action, st state) []state {
 	event := Event{Location: value.Location{Instr: call}, Action: a}
 	turnsOut := func(v verdict, answer catalog.Answer, st state) state {
 		st.facts = st.facts.told(call, fact{verdict: v, flag: flagOf(a.Statement)}, answer, a.into).matched(a, v)
-		if results := call.Results(); a.Call.Inverted && v != failed && len(results) > 0 && results[0].Class == digest.Bool {
+		if results := call.Results(); a.Call.Inverted && v != failed && len(results) > 0 &&
+			results[0].Class == digest.Bool {
 			st.facts = st.facts.set(results[0], boolean(v == lost))
 		}
 		return st
@@ -132,7 +134,8 @@ func (r *runner) act(a *Action, st state) []state {
 			return []state{winner, loser}
 		}
 		answer, loses := contest(a)
-		if loses == undecided && len(call.Results()) == 0 && !r.program.Catalog.IsDeclared(a.Call.Symbol) && a.Call.Unseen {
+		if loses == undecided && len(call.Results()) == 0 && !r.program.Catalog.IsDeclared(a.Call.Symbol) &&
+			a.Call.Unseen {
 			return nil // its name says lock, but no result gates anything
 		}
 		event.Unconfirmed = (answer == catalog.Violation || a.Statement.Kind == sqltext.Insert) && len(a.Indexes) == 0

@@ -67,7 +67,9 @@ func (s *Simulator) comparesVersion(e Event) bool {
 			return false
 		}
 		origins := s.values.Origins(s.values.Bound(s.Query(e.Location, e.Action), test.Values[0]), value.ByName)
-		found = slices.ContainsFunc(origins, func(o value.Origin) bool { return o.Column != nil && o.Column.Name == test.Column })
+		found = slices.ContainsFunc(origins, func(o value.Origin) bool {
+			return o.Column != nil && o.Column.Name == test.Column
+		})
 	}
 	return found
 }

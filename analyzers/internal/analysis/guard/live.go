@@ -18,7 +18,8 @@ func (s *Simulator) liveness(v ir.Instr) *liveness {
 		return l
 	}
 	fn := v.Func
-	l := &liveness{always: v.Op == digest.Param && v.Class >= digest.Scalar, last: map[ir.Block]digest.Ref{}, out: fn.NewBlockSet()}
+	l := &liveness{always: v.Op == digest.Param &&
+		v.Class >= digest.Scalar, last: map[ir.Block]digest.Ref{}, out: fn.NewBlockSet()}
 	s.live[v] = l
 
 	home := v.Block()

@@ -45,7 +45,9 @@ func (s *Simulator) Lookalikes(f *value.Frame, call ir.Instr) []Lookalike {
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b Lookalike) int { return cmp.Compare(likeness(b.Effect), likeness(a.Effect)) })
+	slices.SortStableFunc(found, func(a, b Lookalike) int {
+		return cmp.Compare(likeness(b.Effect), likeness(a.Effect))
+	})
 	return found
 }
 

@@ -20,7 +20,8 @@ func (s *Simulator) Moves(write Reached, column string) bool {
 		return false
 	}
 	if x.Kind != sqltext.Bound {
-		return x.Kind == sqltext.Clock || x.Kind == sqltext.Step || x.Kind == sqltext.Generated && always(write.Location)
+		return x.Kind == sqltext.Clock || x.Kind == sqltext.Step ||
+			x.Kind == sqltext.Generated && always(write.Location)
 	}
 	origins := s.values.Origins(s.values.Bound(s.Query(write.Location, write.Action), x), value.Deep)
 	isOld := func(o value.Origin) bool { return o.Column != nil && o.Column.Name == column }
@@ -106,7 +107,8 @@ func (s *Simulator) ReadsNewRow(o value.Origin, insert Reached) bool {
 	if !insert.inserts() || o.Frame.Detached() || o.Frame.Depth < insert.Frame.Depth || !always(insert.Location) {
 		return false
 	}
-	if o.Frame == insert.Frame && !comesFirst(insert.Location, o.Location) || !ir.Is[catalog.Statement](o.Instr.Library()) {
+	if o.Frame == insert.Frame && !comesFirst(insert.Location, o.Location) ||
+		!ir.Is[catalog.Statement](o.Instr.Library()) {
 		return false
 	}
 	q := s.Query(insert.Location, insert.Action)

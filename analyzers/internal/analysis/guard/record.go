@@ -70,7 +70,8 @@ func (s *Simulator) Finds(c Check, write Reached, steps []Step) *Record {
 				changed[w.Column] = w.Value
 			}
 		}
-		return later.mayMeet(row) && (later.Statement.Kind == sqltext.Delete || !s.stops(c, read, write, changed, steps))
+		return later.mayMeet(row) && (later.Statement.Kind == sqltext.Delete || !s.stops(c, read, write, changed,
+			steps))
 	}
 	return &Record{write.family, undoes}
 }
@@ -106,7 +107,10 @@ func (s *Simulator) mayBeSkipped(write Reached) bool {
 // writesTo reports whether a block writes to a store.
 func (s *Simulator) writesTo(f *value.Frame, block ir.Block, store string) bool {
 	for in := range f.Func.In(block) {
-		if slices.ContainsFunc(s.Actions(f, in), func(seen Reached) bool { return seen.writes() && seen.Store == store }) {
+		if slices.ContainsFunc(s.Actions(f, in), func(seen Reached) bool {
+			return seen.writes() &&
+				seen.Store == store
+		}) {
 			return true
 		}
 	}
@@ -157,7 +161,9 @@ func (s *Simulator) stops(c Check, read *value.Query, write Reached, row sqltext
 		return false
 	}
 	// After an update, it must be the new values that stop the run.
-	bringsIntoSight := slices.ContainsFunc(tests, func(test sqltext.Test) bool { return test.Accepts(row[test.Column]) })
+	bringsIntoSight := slices.ContainsFunc(tests, func(test sqltext.Test) bool {
+		return test.Accepts(row[test.Column])
+	})
 	return !write.updates() || bringsIntoSight || s.arrives(s.newRerun(c.Reached, won, nil), steps)
 }
 
@@ -189,8 +195,9 @@ func (s *Simulator) rowAfter(write Reached) sqltext.Row {
 		origins := s.values.Origins(bound, value.ByName|value.Presence|value.Near)
 		// A record that is saved whole keeps most of the values that it was read with.
 		unchanged := func(o value.Origin) bool {
-			return o.Kind == value.Unknown || o.Column != nil && o.Column.Name == w.Column || o.Opaque() && bound.Part != nil && o.Part != nil &&
-				o.Part.Last() == bound.Part.Last()
+			return o.Kind == value.Unknown || o.Column != nil && o.Column.Name == w.Column ||
+				o.Opaque() && bound.Part != nil && o.Part != nil &&
+					o.Part.Last() == bound.Part.Last()
 		}
 		switch {
 		case len(origins) == 0 || slices.ContainsFunc(origins, unchanged):

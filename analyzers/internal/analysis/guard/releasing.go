@@ -33,7 +33,9 @@ func (s *Simulator) releasing(held *Action) *ir.Leads {
 	if known {
 		return leads
 	}
-	calls := slices.DeleteFunc(slices.Clone(all.byFamily[held.family]), func(e *ir.Edge) bool { return s.spares(e, held) })
+	calls := slices.DeleteFunc(slices.Clone(all.byFamily[held.family]), func(e *ir.Edge) bool {
+		return s.spares(e, held)
+	})
 	if len(calls)+len(all.anything) > 0 {
 		var spelled []byte
 		for _, e := range calls {
@@ -108,7 +110,9 @@ func (s *Simulator) undoings(family string, step Step) []*Action {
 	if s.releasing(all) == nil {
 		return nil
 	}
-	return s.aftermaths.Get(s.values, step.Frame, sequel{call: step.Call.Ref, held: all}, func(f *value.Frame) []*Action {
+	return s.aftermaths.Get(s.values, step.Frame, sequel{
+		call: step.Call.Ref, held: all,
+	}, func(f *value.Frame) []*Action {
 		return s.runAfter(f, step.Call, Extent{Held: all}).out.undoings
 	})
 }

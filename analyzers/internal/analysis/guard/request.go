@@ -69,7 +69,9 @@ func (s *Simulator) Serving(entry *Entry, fn *ir.Func, request Request) *Entry {
 	known := entry.known()
 	know := func(part catalog.Asks, text string) {
 		if text != "" && s.Tests(fn, part) {
-			known = known.put(fn.Program, requestSlot(fn.Program, part), binding{fact: fact{truth: nonzero, text: text}})
+			known = known.put(fn.Program, requestSlot(fn.Program, part), binding{
+				fact: fact{truth: nonzero, text: text},
+			})
 		}
 	}
 	know(catalog.Asks{}, request.Verb)

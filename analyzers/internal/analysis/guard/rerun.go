@@ -85,7 +85,9 @@ func (re *rerun) after(e *ir.Edge, before facts, st state) state {
 		// The text marks rows whose first has been read.
 		if rows := before.at(slotOf(e.Receiver())); rows.verdict == won && rows.text == "" {
 			rows.text = "next"
-			st.facts = st.facts.set(e.Site, boolean(true)).put(e.Site.Func.Program, slotOf(e.Receiver()), binding{fact: rows})
+			st.facts = st.facts.set(e.Site, boolean(true)).put(e.Site.Func.Program, slotOf(e.Receiver()), binding{
+				fact: rows,
+			})
 		}
 	}
 	return st
@@ -190,7 +192,9 @@ func (r *runner) column(v ir.Instr) fact {
 
 // listed returns whether a list of constants, which a call is given first, has a known value in it.
 func (r *runner) listed(call ir.Instr, sought fact) fact {
-	elements := r.values.Trace(r.frame, call.Arg(0), r.program.Path(ir.Selector{Kind: ir.ByAny}, nil), call, value.ByName)
+	elements := r.values.Trace(r.frame, call.Arg(0), r.program.Path(ir.Selector{
+		Kind: ir.ByAny,
+	}, nil), call, value.ByName)
 	if sought.text == "" || len(elements) == 0 || slices.ContainsFunc(elements, value.Origin.Opaque) {
 		return fact{}
 	}

@@ -103,7 +103,10 @@ func (s *Simulator) rawWritesIn(f *value.Frame) (all []catalog.Write) {
 
 func withWrites(all []catalog.Write, more ...catalog.Write) []catalog.Write {
 	for _, w := range more {
-		if !slices.ContainsFunc(all, func(old catalog.Write) bool { return old.Resource == w.Resource && old.Action == w.Action }) {
+		if !slices.ContainsFunc(all, func(old catalog.Write) bool {
+			return old.Resource == w.Resource &&
+				old.Action == w.Action
+		}) {
 			all = append(all, w)
 		}
 	}

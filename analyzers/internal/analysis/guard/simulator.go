@@ -65,11 +65,13 @@ type Simulator struct {
 func New(values *value.Tracer, writes []*ir.Edge) *Simulator {
 	p := values.Program
 	s := &Simulator{
-		values:      values,
-		program:     p,
-		paying:      ir.LeadingTo(writes),
-		tested:      map[*ir.Func][]slot{},
-		runs:        value.NewTable[runKey](fixpoint.Domain[*run]{Same: (*run).same, Widen: (*run).incomplete}, (*run).merged),
+		values:  values,
+		program: p,
+		paying:  ir.LeadingTo(writes),
+		tested:  map[*ir.Func][]slot{},
+		runs: value.NewTable[runKey](fixpoint.Domain[*run]{
+			Same: (*run).same, Widen: (*run).incomplete,
+		}, (*run).merged),
 		reached:     listTable[digest.Ref, Reached](slices.Clone),
 		acts:        listTable[*ir.Edge, *Action](slices.Clone),
 		sent:        listTable[struct{}, catalog.Write](slices.Clone),

@@ -21,7 +21,9 @@ func (f *Func) Branch(from, to Block) (Branch, bool) {
 	if len(succs) != 2 {
 		return Branch{}, false
 	}
-	b := Branch{Test: f.Instr(f.Blocks[from].End - 1).Arg(0), Holds: to == succs[0], From: from, To: to, Other: succs[0]}
+	b := Branch{
+		Test: f.Instr(f.Blocks[from].End - 1).Arg(0), Holds: to == succs[0], From: from, To: to, Other: succs[0],
+	}
 	if b.Holds {
 		b.Other = succs[1]
 	}

@@ -167,5 +167,6 @@ func (e *Edge) IsDirect() bool { return e == nil || e.Kind == Direct }
 // Adapted reports whether e calls a plain function through a library's
 // interface, by way of an adapter such as http.HandlerFunc.
 func (e *Edge) Adapted() bool {
-	return e.Kind == Direct && e.Site.Op == digest.Invoke && e.Via.Valid() && e.On == "" && e.Part == nil && !e.Router.Valid()
+	return e.Kind == Direct && e.Site.Op == digest.Invoke && e.Via.Valid() && e.On == "" && e.Part == nil &&
+		!e.Router.Valid()
 }

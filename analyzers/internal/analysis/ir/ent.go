@@ -45,7 +45,8 @@ func (p *Program) entRoles(s digest.Symbol) []catalog.Role {
 	if roles := catalog.EntRoles(owner, name); roles != nil || fn == nil {
 		return roles
 	}
-	if strings.HasSuffix(owner, "Query") && !token.IsExported(name) { // the insides of a query that has no role, such as a page
+	if strings.HasSuffix(owner, "Query") && !token.IsExported(name) {
+		// The insides of a query that has no role, such as a page.
 		return []catalog.Role{catalog.External{}}
 	}
 	entity, builder := p.entBuilder(s.Owner())
@@ -108,7 +109,9 @@ func readEntity(spec *Func) *catalog.Entity {
 		if in.Op == digest.Call && strings.HasSuffix(string(in.Symbol().Owner()), "Mutation") {
 			asked = in.Symbol().Name()
 		}
-		i := slices.IndexFunc(in.Operands(), func(v Instr) bool { return v.Op == digest.Const && v.Class == digest.Text })
+		i := slices.IndexFunc(in.Operands(), func(v Instr) bool {
+			return v.Op == digest.Const && v.Class == digest.Text
+		})
 		switch {
 		case i < 0, in.Symbol().Name() == "NewFieldSpec":
 		case entity.Table == "":

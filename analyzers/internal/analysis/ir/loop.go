@@ -16,7 +16,9 @@ type Loop struct {
 
 func (g *graph) findLoops(f *Func) {
 	for _, head := range g.order {
-		latches := slices.DeleteFunc(slices.Clone(f.Blocks[head].Preds), func(pred Block) bool { return !g.dominates(head, pred) })
+		latches := slices.DeleteFunc(slices.Clone(f.Blocks[head].Preds), func(pred Block) bool {
+			return !g.dominates(head, pred)
+		})
 		if len(latches) > 0 {
 			loop := &Loop{Func: f, Head: head, blocks: f.NewBlockSet()}
 			loop.blocks.Add(head)

@@ -61,7 +61,8 @@ func IsWrite(e *Edge) bool { return Is[catalog.Write](e) || Is[catalog.Raw](e) }
 // returns in its own wrapping, or none. e may be nil. The wrapping is taken to
 // call it once.
 func (e *Edge) Wrapped() Instr {
-	if e == nil || e.Site.Type() != catalog.HandlerType || e.Unseen && e.Site.Op != digest.Apply || Is[catalog.Route](e) {
+	if e == nil || e.Site.Type() != catalog.HandlerType || e.Unseen && e.Site.Op != digest.Apply ||
+		Is[catalog.Route](e) {
 		return Instr{}
 	}
 	for _, arg := range e.Arguments() {

@@ -31,7 +31,8 @@ func (j *verdict) answer() {
 			out.Doubt = unknown
 		}
 		if !out.Guarded && j.out.Claim != nil {
-			j.miss(*j.out.Claim, payment.Claim, "runs before the "+s.Kind.String()+" starts, so a repeat does not meet it")
+			j.miss(*j.out.Claim, payment.Claim,
+				"runs before the "+s.Kind.String()+" starts, so a repeat does not meet it")
 		}
 	}
 
@@ -147,7 +148,9 @@ func (j *verdict) explain() {
 		}
 		for _, l := range found {
 			l.Frame = h.Frame
-			won := slices.ContainsFunc(j.path.History, func(e guard.Event) bool { return e.Kind == guard.Won && e.Instr == l.Instr })
+			won := slices.ContainsFunc(j.path.History, func(e guard.Event) bool {
+				return e.Kind == guard.Won && e.Instr == l.Instr
+			})
 			if !won && !slices.ContainsFunc(j.path.Checks, func(c flow.Check) bool { return c.Instr == l.Instr }) {
 				j.miss(j.guard(l.Location, l.Action), l.Of, l.Why)
 			}

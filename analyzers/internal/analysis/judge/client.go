@@ -69,7 +69,8 @@ func (r *request) ownAddress(o value.Origin) bool {
 	if !ok || role.Shared {
 		return false
 	}
-	url := r.values.Trace(o.Context(), call.Operand(role.Config), r.values.Program.Fields(nil, catalog.URLField), o.Instr, value.Presence)
+	url := r.values.Trace(o.Context(), call.Operand(role.Config), r.values.Program.Fields(nil, catalog.URLField),
+		o.Instr, value.Presence)
 	return !slices.ContainsFunc(url, value.Origin.IsSet)
 }
 
@@ -86,7 +87,8 @@ func (r *request) backend(o value.Origin) {
 func (r *request) sharedBackend(call ir.Instr) {
 	redirected := slices.ContainsFunc(r.values.Program.External(ir.Is[catalog.Redirect]), func(e *ir.Edge) bool {
 		role, _ := ir.Role[catalog.Redirect](e)
-		return !slices.ContainsFunc(r.values.Trace(r.values.AnyCall(e.Site.Func), e.Operand(role.Backend), nil, e.Site, 0), r.ownAddress)
+		backends := r.values.Trace(r.values.AnyCall(e.Site.Func), e.Operand(role.Backend), nil, e.Site, 0)
+		return !slices.ContainsFunc(backends, r.ownAddress)
 	})
 	if r.values.Program.Whole && !redirected {
 		r.client.DefaultBackend = new(call.Site())
@@ -101,7 +103,8 @@ func (r *request) secret(origins []value.Origin) {
 		}
 		secret := payment.Secret{Site: o.Instr.Site()}
 		call := o.Instr.Library()
-		if role, ok := ir.Role[catalog.Get](call); ok && !call.Receiver().Valid() && call.Operand(role.Key).Op == digest.Const {
+		if role, ok := ir.Role[catalog.Get](call); ok && !call.Receiver().Valid() &&
+			call.Operand(role.Key).Op == digest.Const {
 			secret.Variable = call.Operand(role.Key).Text()
 		} else if users := o.Instr.Users(); o.Kind == value.Literal && len(users) > 0 {
 			secret.Site = users[0].Site() // a constant has no place of its own

@@ -124,7 +124,8 @@ func (j *verdict) heldGuards() []held {
 		if worth.Evidence == payment.Unknown {
 			continue
 		}
-		h := held{payment.Defence{Guard: g, Evidence: worth.Evidence, On: worth.Subject}, e.Location, worth.Grade == guard.BriefClaim}
+		defence := payment.Defence{Guard: g, Evidence: worth.Evidence, On: worth.Subject}
+		h := held{defence, e.Location, worth.Grade == guard.BriefClaim}
 		switch worth.Grade {
 		case guard.Claim:
 			h.Kind, h.Summary = payment.ClaimDefence, "claim: "+e.Action.Subject()
@@ -194,13 +195,16 @@ func (j *verdict) addsTo(search flow.Check) bool {
 			whole, ok := ir.Role[catalog.Write](e)
 			return ok && whole.Action == "create" && search.Store == guard.StripeStore(whole.Resource)
 		}
-		return slices.ContainsFunc(o.Instr.Edges(), creates) && !o.Frame.Detached() && o.Frame.Depth >= search.Frame.Depth
+		return slices.ContainsFunc(o.Instr.Edges(), creates) && !o.Frame.Detached() &&
+			o.Frame.Depth >= search.Frame.Depth
 	})
 }
 
 // uncommitted reports whether a write lies in a transaction that is open at the call.
 func (j *verdict) uncommitted(write value.Location) bool {
-	return slices.ContainsFunc(j.path.Scopes, func(s flow.Scope) bool { return s.Kind == payment.Transaction && s.Contains(write) })
+	return slices.ContainsFunc(j.path.Scopes, func(s flow.Scope) bool {
+		return s.Kind == payment.Transaction && s.Contains(write)
+	})
 }
 
 func (j *verdict) heldLimits() []held {
@@ -227,7 +231,9 @@ func (j *verdict) heldLimits() []held {
 
 // guard describes an action of the path.
 func (j *verdict) guard(l value.Location, a *guard.Action) payment.Guard {
-	g := payment.Guard{Site: l.Instr.Site(), Name: a.Name(), Pooled: a.Pooled(), Query: a.Statement.Query, Table: a.Statement.Table}
+	g := payment.Guard{
+		Site: l.Instr.Site(), Name: a.Name(), Pooled: a.Pooled(), Query: a.Statement.Query, Table: a.Statement.Table,
+	}
 	if len(a.Indexes) > 0 {
 		g.Index = a.Indexes[0].Position
 	}

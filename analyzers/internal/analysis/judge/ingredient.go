@@ -28,7 +28,9 @@ func (j *verdict) ingredient(o value.Origin, key carrier) (payment.Ingredient, b
 		return payment.Ingredient{}, false
 	}
 	at, _ := handedOn(o.Trail.Steps(), j.path.Call)
-	found := payment.Ingredient{Site: o.Instr.Site(), Kind: kind, Name: o.Name(), At: at.Position(), Route: j.ingredientRoute(o, kind)}
+	found := payment.Ingredient{
+		Site: o.Instr.Site(), Kind: kind, Name: o.Name(), At: at.Position(), Route: j.ingredientRoute(o, kind),
+	}
 	found.ID += " at " + at.Site().ID
 
 	read, readBack := j.readBack(o, key)
@@ -51,9 +53,10 @@ func (j *verdict) ingredient(o value.Origin, key carrier) (payment.Ingredient, b
 			found.Remade = cmp.Or(found.Remade, &j.out.Scopes[i])
 		}
 	}
-	if kind == payment.Attempt && o.Kind == value.Counter && !slices.ContainsFunc(j.path.Scopes, func(s flow.Scope) bool {
-		return remakes(s) && (s.Kind != payment.Retry || !j.onlyAfterRefusal(o, s))
-	}) && len(j.path.Scopes) > 0 {
+	if kind == payment.Attempt && o.Kind == value.Counter &&
+		!slices.ContainsFunc(j.path.Scopes, func(s flow.Scope) bool {
+			return remakes(s) && (s.Kind != payment.Retry || !j.onlyAfterRefusal(o, s))
+		}) && len(j.path.Scopes) > 0 {
 		return payment.Ingredient{}, false // it counts declines, after each of which a new key is right
 	}
 	enqueued := slices.ContainsFunc(j.path.Scopes, func(s flow.Scope) bool { return isJobArgument(o, s) })
@@ -72,9 +75,10 @@ func isJobArgument(o value.Origin, s flow.Scope) bool {
 	if o.Took(value.Enqueued) {
 		return false // each copy of the job has its own
 	}
-	return s.Kind == payment.Consumer && s.Runner != nil && slices.ContainsFunc(o.Trail.Steps(), func(step value.Step) bool {
-		return step.Kind == value.Entered && step.Edge.Runner == s.Runner && isPlain(step)
-	})
+	return s.Kind == payment.Consumer && s.Runner != nil &&
+		slices.ContainsFunc(o.Trail.Steps(), func(step value.Step) bool {
+			return step.Kind == value.Entered && step.Edge.Runner == s.Runner && isPlain(step)
+		})
 }
 
 // instability returns how o behaves on this path, and which scopes' repeats give
@@ -100,7 +104,8 @@ func (j *verdict) instability(o value.Origin) (payment.IngredientKind, func(flow
 				return true // if not this process, then the next
 			}
 			hook := slices.ContainsFunc(o.Instr.Edges(), func(e *ir.Edge) bool { return e.Kind == ir.Callback })
-			drawn := o.Instr.Op != digest.Field && o.Instr.Op != digest.Element && o.Ingredient != payment.Process && o.Ingredient != payment.Delivery
+			drawn := o.Instr.Op != digest.Field && o.Instr.Op != digest.Element && o.Ingredient != payment.Process &&
+				o.Ingredient != payment.Delivery
 			return hook || drawn && inside(s) && !j.memoized(o, s)
 		}
 	case value.Counter:
@@ -151,18 +156,24 @@ func (j *verdict) counts(o value.Origin, inside func(flow.Scope) bool) func(flow
 		steps = func(s flow.Scope) bool { return s.Recursive && s.Frame.Func == variable.Func }
 	case digest.Phi:
 		steps = func(s flow.Scope) bool {
-			return s.Frame.Func == variable.Func && slices.ContainsFunc(j.path.CallIn(s.Frame).Loops(), func(l *ir.Loop) bool {
-				repeats := l == s.Loop || s.Kind == payment.Consumer && s.From.Valid() && l.Contains(s.From)
-				return repeats && l.Head == variable.Block()
-			})
+			return s.Frame.Func == variable.Func &&
+				slices.ContainsFunc(j.path.CallIn(s.Frame).Loops(), func(l *ir.Loop) bool {
+					repeats := l == s.Loop || s.Kind == payment.Consumer && s.From.Valid() && l.Contains(s.From)
+					return repeats && l.Head == variable.Block()
+				})
 		}
 	default:
 		// A variable in memory: it matters where it starts. One that starts from
 		// storage is a stored counter, and one that outlives the path counts calls.
-		starts := slices.DeleteFunc(j.values.Trace(o.Context(), variable, nil, o.Instr, 0), func(start value.Origin) bool { return start.Kind == value.Made })
-		stored := slices.ContainsFunc(starts, func(start value.Origin) bool { return start.Opaque() && start.Instr.Op.IsCall() })
+		starts := slices.DeleteFunc(j.values.Trace(o.Context(), variable, nil, o.Instr, 0),
+			func(start value.Origin) bool { return start.Kind == value.Made })
+		stored := slices.ContainsFunc(starts, func(start value.Origin) bool {
+			return start.Opaque() && start.Instr.Op.IsCall()
+		})
 		lasting := root.Op == digest.Global || root.Op == digest.Param && root.Index == 0 && root.Func.Method && !stored
-		lasting = lasting || root.Op == digest.Free && slices.ContainsFunc(starts, func(start value.Origin) bool { return start.Frame.Detached() && start.Took(value.Kept) })
+		lasting = lasting || root.Op == digest.Free && slices.ContainsFunc(starts, func(start value.Origin) bool {
+			return start.Frame.Detached() && start.Took(value.Kept)
+		})
 		if lasting && (root.Op == digest.Global || !slices.ContainsFunc(starts, j.madeOnPath)) {
 			return func(s flow.Scope) bool { return s.Kind != payment.Retry || inside(s) || o.Frame.Detached() }
 		}
@@ -184,7 +195,9 @@ func (j *verdict) madeOnPath(start value.Origin) bool {
 		return false
 	}
 	// A server's handlers are called many times for one run of main.
-	return !slices.ContainsFunc(j.path.Frames(start.Frame)[1:], func(f *value.Frame) bool { return f.Edge.Kind != ir.Direct })
+	return !slices.ContainsFunc(j.path.Frames(start.Frame)[1:], func(f *value.Frame) bool {
+		return f.Edge.Kind != ir.Direct
+	})
 }
 
 // lift proposes to move o out of a retry, if it is made in the retry's own function.
@@ -192,7 +205,9 @@ func (j *verdict) lift(o value.Origin, retry flow.Scope) *finding.Repair {
 	if o.Frame != retry.Frame || retry.Recursive || o.Below != nil && o.Below.Edge.Kind != ir.Direct {
 		return nil
 	}
-	repair := &finding.Repair{Kind: finding.LiftKey, From: o.Anchor().Position(), To: j.path.CallIn(retry.Frame).Position()}
+	repair := &finding.Repair{
+		Kind: finding.LiftKey, From: o.Anchor().Position(), To: j.path.CallIn(retry.Frame).Position(),
+	}
 	if retry.Runner != nil {
 		repair.To = retry.Runner.Site.Position()
 	}

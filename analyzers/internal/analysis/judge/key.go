@@ -61,7 +61,9 @@ func keyPaths(p *ir.Program) []*ir.Path {
 func (r *request) keyCarrier() carrier {
 	key := r.sentKey()
 	// Either of a key and an identifier stops a repeat, so one that is sound is enough.
-	flawed := slices.ContainsFunc(key.origins, func(o value.Origin) bool { return o.IsEmpty() || o.Kind == value.Ingredient })
+	flawed := slices.ContainsFunc(key.origins, func(o value.Origin) bool {
+		return o.IsEmpty() || o.Kind == value.Ingredient
+	})
 	if r.KeyField == "" || key.written() && !flawed {
 		return key
 	}
@@ -89,7 +91,9 @@ func (r *request) identifier() carrier {
 	}
 	// A list that is still empty sends no event, and so none without an identifier.
 	each := r.carrier(p.Fields(p.Path(ir.Selector{Kind: ir.ByAny}, path), r.KeyList))
-	each.origins = slices.DeleteFunc(each.origins, func(o value.Origin) bool { return o.IsEmpty() && o.Part.Length() > 1 })
+	each.origins = slices.DeleteFunc(each.origins, func(o value.Origin) bool {
+		return o.IsEmpty() && o.Part.Length() > 1
+	})
 	return each
 }
 
@@ -106,7 +110,9 @@ func (r *request) readKey() {
 	r.sketchKey()
 	if i := slices.IndexFunc(r.key.origins, value.Origin.Doubtful); i >= 0 {
 		in := r.key.origins[i].Instr
-		r.sketch.Doubt = &payment.Doubt{Site: in.Site(), Evidence: payment.Unknown, Note: "the key could not be followed past " + in.Func.Name()}
+		r.sketch.Doubt = &payment.Doubt{
+			Site: in.Site(), Evidence: payment.Unknown, Note: "the key could not be followed past " + in.Func.Name(),
+		}
 		if call := in.Library(); call != nil && call.Unseen {
 			r.sketch.Doubt.Note = "the key comes from " + ir.Spell(call.Symbol) + ", which does not compile"
 		}
@@ -126,7 +132,9 @@ func (r *request) body(mode value.Mode) []value.Origin {
 		return nil
 	}
 	unsent := slices.Concat(
-		slices.DeleteFunc(slices.Clone(r.key.origins), func(o value.Origin) bool { return o.Kind != value.Ingredient && o.Kind != value.Counter }),
+		slices.DeleteFunc(slices.Clone(r.key.origins), func(o value.Origin) bool {
+			return o.Kind != value.Ingredient && o.Kind != value.Counter
+		}),
 		r.trace(mode|value.Volatile, catalog.ParamsField, catalog.KeyField),
 		r.trace(mode, catalog.ParamsField, catalog.HeadersField),
 		r.trace(mode, catalog.ParamsField, catalog.ContextField),

@@ -61,7 +61,8 @@ func keyTarget(in ir.Instr) (ir.Instr, bool) {
 		return root, field.Name() == catalog.KeyField && catalog.IsStripe(field.Package())
 	}
 	call := in.Library()
-	if role, ok := ir.Role[catalog.Put](call); ok && in.Func.Program.Fields(nil, role.Fields...).Last().Name == catalog.KeyField {
+	if role, ok := ir.Role[catalog.Put](call); ok &&
+		in.Func.Program.Fields(nil, role.Fields...).Last().Name == catalog.KeyField {
 		root, _ := call.Receiver().Place()
 		return root, true
 	}
@@ -73,7 +74,8 @@ func sends(in, params ir.Instr) bool {
 	values := in.Operands()
 	if in.Op == digest.Store {
 		values = values[1:]
-	} else if !in.Op.IsCall() && in.Op != digest.Return && in.Op != digest.Closure && in.Op != digest.List && in.Op != digest.Phi && in.Op != digest.Send ||
+	} else if !in.Op.IsCall() && in.Op != digest.Return && in.Op != digest.Closure && in.Op != digest.List &&
+		in.Op != digest.Phi && in.Op != digest.Send ||
 		ir.Is[catalog.Put](in.Library()) {
 		return false
 	}
@@ -114,7 +116,9 @@ func (j *verdict) strayKey() (setter ir.Instr, loss payment.Loss, ok bool) {
 // place of the keyed ones.
 func replaced(setter, keyed, sent ir.Instr) bool {
 	return sent.Op == digest.Phi && slices.Contains(sent.Args, keyed.Ref) &&
-		slices.ContainsFunc(sent.Operands(), func(other ir.Instr) bool { return other.Op == digest.Alloc && setter.Dominates(other) })
+		slices.ContainsFunc(sent.Operands(), func(other ir.Instr) bool {
+			return other.Op == digest.Alloc && setter.Dominates(other)
+		})
 }
 
 func sentAfter(setter, params ir.Instr) bool {
@@ -130,7 +134,8 @@ func sentAfter(setter, params ir.Instr) bool {
 func (j *verdict) keyOnCopy() (ir.Instr, bool) {
 	sent, _ := j.request.params.Source()
 	for helper := range j.path.Frame.Func.Each(digest.Call) {
-		if fn := j.values.Program.Func(helper.Symbol()); fn != nil && sends(helper, sent) && helper.Precedes(j.path.Call) {
+		if fn := j.values.Program.Func(helper.Symbol()); fn != nil && sends(helper, sent) &&
+			helper.Precedes(j.path.Call) {
 			for setter := range fn.All() {
 				if params, ok := keyTarget(setter); ok && params.Op == digest.Alloc && !sentAfter(setter, params) {
 					return setter, true
@@ -148,7 +153,8 @@ func (j *verdict) keyInMetadata() (ir.Instr, bool) {
 	for _, path := range []*ir.Path{entry, p.Fields(entry, catalog.ParamsField)} {
 		for _, o := range j.values.Trace(j.path.Frame, j.request.params, path, j.path.Call, 0) {
 			// An origin of the entry itself, and not of a whole map that may have one.
-			if at, _ := handedOn(o.Trail.Steps(), j.path.Call); !o.IsEmpty() && at != j.path.Call && !o.Part.Any(func(s ir.Selector) bool { return s.Kind == ir.ByWord }) {
+			if at, _ := handedOn(o.Trail.Steps(), j.path.Call); !o.IsEmpty() && at != j.path.Call &&
+				!o.Part.Any(func(s ir.Selector) bool { return s.Kind == ir.ByWord }) {
 				return at, true
 			}
 		}

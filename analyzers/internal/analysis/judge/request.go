@@ -152,14 +152,18 @@ func (r *request) classifyException() {
 // always reports whether a field is visibly one constant.
 func (r *request) always(name, constant string) bool {
 	texts := r.fieldTexts(name)
-	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text value.Text) bool { return text.With(catalog.Hole) != constant })
+	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text value.Text) bool {
+		return text.With(catalog.Hole) != constant
+	})
 }
 
 // comesFromOutside reports whether a field is set, and from nothing that is stored.
 func (r *request) comesFromOutside(name string) bool {
 	origins := r.trace(value.Deep, name)
 	return slices.ContainsFunc(origins, func(o value.Origin) bool { return o.Kind == value.Outside }) &&
-		!slices.ContainsFunc(origins, func(o value.Origin) bool { return o.Kind == value.Stored || o.Kind == value.Unknown })
+		!slices.ContainsFunc(origins, func(o value.Origin) bool {
+			return o.Kind == value.Stored || o.Kind == value.Unknown
+		})
 }
 
 func describe(write catalog.Write, call ir.Instr) payment.Call {

@@ -21,7 +21,9 @@ func (j *verdict) weighReuse(c carrier) {
 		if !cause.Valid() {
 			cause = at
 		}
-		j.out.Key.Reuses = append(j.out.Key.Reuses, payment.Reuse{Site: cause.Site(), Kind: kind, Name: name, At: at.Position()})
+		j.out.Key.Reuses = append(j.out.Key.Reuses, payment.Reuse{
+			Site: cause.Site(), Kind: kind, Name: name, At: at.Position(),
+		})
 	}
 	// A field that nothing is seen to set has no origin, but leaves a hole in the text.
 	hasHole := slices.ContainsFunc(slices.Concat(j.request.texts...), func(p value.Piece) bool {
@@ -47,9 +49,11 @@ func (j *verdict) onWitness() *request {
 // isConstant reports whether o is the same in every run. Reflection may write to
 // an exported variable or field, whatever the code stores in it.
 func isConstant(o value.Origin) bool {
-	return (o.Kind == value.Literal || o.Kind == value.Made) && (!o.Frame.Detached() || slices.ContainsFunc(o.Trail.Steps(), func(s value.Step) bool {
-		return s.Kind == value.Kept && s.Instr.Op == digest.Store && !token.IsExported(s.Instr.Arg(0).Holder().Symbol().Name())
-	}))
+	return (o.Kind == value.Literal || o.Kind == value.Made) &&
+		(!o.Frame.Detached() || slices.ContainsFunc(o.Trail.Steps(), func(s value.Step) bool {
+			return s.Kind == value.Kept && s.Instr.Op == digest.Store &&
+				!token.IsExported(s.Instr.Arg(0).Holder().Symbol().Name())
+		}))
 }
 
 func isRepeat(s flow.Scope) bool { return s.Kind == payment.Retry || s.Kind == payment.Consumer }
@@ -63,7 +67,8 @@ func (j *verdict) sameInBatch(key carrier) bool {
 	}
 	varies := func(o value.Origin) bool {
 		// An entry varies only if its container does, which has origins of its own.
-		fixed := o.Kind == value.Literal || o.Kind == value.Made || o.Kind == value.Date || o.IsEmpty() || o.Entry() != ""
+		fixed := o.Kind == value.Literal || o.Kind == value.Made || o.Kind == value.Date || o.IsEmpty() ||
+			o.Entry() != ""
 		return !fixed && batch.Contains(o.Location)
 	}
 	account := j.request.trace(value.Deep, catalog.ParamsField, catalog.AccountField)
@@ -102,7 +107,8 @@ func (j *Judge) findSharedKeys(verdicts []*verdict) {
 	var runs []run
 	senders := map[run][]*verdict{}
 	for _, v := range verdicts {
-		if v.out.Key.Missing != nil || len(v.request.texts) == 0 || slices.ContainsFunc(v.out.Key.Reuses, isConstantKey) {
+		if v.out.Key.Missing != nil || len(v.request.texts) == 0 ||
+			slices.ContainsFunc(v.out.Key.Reuses, isConstantKey) {
 			continue
 		}
 		r := run{v.path.Trigger.Frame, v.request.texts[0].With("\x00")}
@@ -146,7 +152,8 @@ func precedes(first, second *flow.Path) bool {
 			b = b.Parent
 		}
 	}
-	return a != nil && a == b && first.CallIn(a).Precedes(second.CallIn(a)) && !exclusive(first.CallIn(a), second.CallIn(a))
+	return a != nil && a == b && first.CallIn(a).Precedes(second.CallIn(a)) &&
+		!exclusive(first.CallIn(a), second.CallIn(a))
 }
 
 // exclusive reports whether two calls lie behind opposite answers to one test.
@@ -155,7 +162,8 @@ func exclusive(first, second ir.Instr) bool {
 		for b := range second.Func.Controls(second.Block()) {
 			equals := func(c ir.Branch) bool { return c.Holds && c.Test.Is("==") && c.Test.Arg(1).Op == digest.Const }
 			if a.Holds != b.Holds && a.Test.SameSource(b.Test) ||
-				equals(a) && equals(b) && a.Test.Arg(0).SameSource(b.Test.Arg(0)) && a.Test.Arg(1).Text() != b.Test.Arg(1).Text() {
+				equals(a) && equals(b) && a.Test.Arg(0).SameSource(b.Test.Arg(0)) &&
+					a.Test.Arg(1).Text() != b.Test.Arg(1).Text() {
 				return true
 			}
 		}

@@ -15,7 +15,8 @@ import (
 func (j *verdict) reaches(o value.Origin, f *value.Frame, call ir.Instr) bool {
 	isIt := func(given value.Origin) bool { return given.Instr == o.Instr }
 	return slices.ContainsFunc(call.Arguments(), func(arg ir.Instr) bool {
-		return !catalog.IsContext(arg.Type()) && slices.ContainsFunc(j.values.Trace(f, arg, nil, call, value.Deep), isIt)
+		return !catalog.IsContext(arg.Type()) &&
+			slices.ContainsFunc(j.values.Trace(f, arg, nil, call, value.Deep), isIt)
 	})
 }
 
@@ -49,7 +50,9 @@ func (j *verdict) rewritten(o value.Origin) value.Origin {
 			break
 		}
 		if j.guards.Tallies(o, write) && !j.uncommitted(write.Location) && !j.guards.InsertsOnce(write.Location) {
-			o.Kind, o.Ingredient, o.Column = value.Ingredient, payment.Attempt, &value.Column{Name: "a tally of " + write.Store}
+			o.Kind, o.Ingredient, o.Column = value.Ingredient, payment.Attempt, &value.Column{
+				Name: "a tally of " + write.Store,
+			}
 			break
 		}
 	}
@@ -66,9 +69,10 @@ func (j *verdict) rewritten(o value.Origin) value.Origin {
 // Where a guard stops the repeat, recovery reads that same row, so there are none.
 func (j *verdict) refetched(key carrier) (found []value.Origin) {
 	isOfNewRow := func(o value.Origin) bool {
-		return o.Kind == value.Stored && o.Column != nil && slices.ContainsFunc(j.path.Writes, func(w guard.Reached) bool {
-			return w.Store == o.Column.Table && w.Statement.Kind == sqltext.Insert
-		})
+		return o.Kind == value.Stored && o.Column != nil &&
+			slices.ContainsFunc(j.path.Writes, func(w guard.Reached) bool {
+				return w.Store == o.Column.Table && w.Statement.Kind == sqltext.Insert
+			})
 	}
 	if j.overall.stopsRepeat() != nil || !slices.ContainsFunc(key.origins, isOfNewRow) {
 		return nil
@@ -114,9 +118,10 @@ func (j *verdict) moves(column *value.Column) bool {
 // storedByClaim reports whether the claim that guards the call saves o, so that
 // recovery can read it back.
 func (j *verdict) storedByClaim(o value.Origin) bool {
-	return (o.Ingredient == payment.Random || o.Ingredient == payment.Clock) && slices.ContainsFunc(j.claims, func(e guard.Event) bool {
-		return e.Frame.Depth >= o.Frame.Depth && j.sameDraw(o, e.Location) && j.reaches(o, e.Context(), e.Instr)
-	})
+	return (o.Ingredient == payment.Random || o.Ingredient == payment.Clock) &&
+		slices.ContainsFunc(j.claims, func(e guard.Event) bool {
+			return e.Frame.Depth >= o.Frame.Depth && j.sameDraw(o, e.Location) && j.reaches(o, e.Context(), e.Instr)
+		})
 }
 
 // sameDraw reports whether o is made before l, and so not by another call of the
@@ -133,7 +138,8 @@ func (j *verdict) stored(o value.Origin) bool {
 	for _, f := range j.path.Frames(o.Frame) {
 		call := j.path.CallIn(f)
 		for earlier := range f.Func.All() {
-			if earlier.Op.IsCall() && earlier.Dominates(call) && j.sameDraw(o, value.Location{Instr: earlier, Frame: f}) && j.saves(o, f, earlier) {
+			if earlier.Op.IsCall() && earlier.Dominates(call) &&
+				j.sameDraw(o, value.Location{Instr: earlier, Frame: f}) && j.saves(o, f, earlier) {
 				return true
 			}
 		}

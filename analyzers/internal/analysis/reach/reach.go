@@ -215,7 +215,8 @@ func (g *Graph) place(arc *Arc) {
 	}
 	place := &peers.nodes
 	compared := g.Attempt(f.Func, func() {
-		for outer := from.Frame; outer != nil; outer = outer.Parent { // a recursive call most likely stays in its context
+		for outer := from.Frame; outer != nil; outer = outer.Parent {
+			// A recursive call most likely stays in its context.
 			if n := g.byFrame[outer]; outer.Func == f.Func && n != nil && n.group == peers && agrees(n) {
 				return
 			}

@@ -46,7 +46,9 @@ func dropIdleRoutes(values *value.Tracer, paying *ir.Leads) {
 
 // tryAlone returns a test of whether one of some functions leads to a write by the edges
 // that follows picks. Each is tried for all its callers together, which errs towards yes.
-func tryAlone(values *value.Tracer, paying *ir.Leads, funcs []*ir.Func, follows func(*ir.Edge) bool) func(*ir.Func) bool {
+func tryAlone(
+	values *value.Tracer, paying *ir.Leads, funcs []*ir.Func, follows func(*ir.Edge) bool,
+) func(*ir.Func) bool {
 	trial := newGraph(values, paying)
 	trial.follows = func(e *ir.Edge) bool { return paying.Edge(e) && follows(e) }
 	for _, fn := range funcs {

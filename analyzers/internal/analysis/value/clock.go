@@ -51,7 +51,8 @@ func (s *search) timed(e *ir.Edge, g goal) goal {
 func cutsToDate(call *ir.Edge, n int) bool {
 	role, _ := ir.Role[catalog.Calendar](call)
 	layout := call.Operand(role.Layout)
-	return layout.Valid() && layout.Op == digest.Const && 0 < n && n < len(layout.Text()) && !timeOfDay.MatchString(layout.Text()[:n])
+	return layout.Valid() && layout.Op == digest.Const && 0 < n && n < len(layout.Text()) &&
+		!timeOfDay.MatchString(layout.Text()[:n])
 }
 
 // division matches x / n and x - x%n, for a positive constant n.

@@ -65,7 +65,9 @@ func isAssociated(pick *ir.Path) bool { return pick.Kind == ir.ByColumn && pick.
 
 func (s *search) recordField(field ir.Selector) digest.RecordField {
 	if record := s.program.Record(field.Owner); record != nil {
-		if i := slices.IndexFunc(record.Fields, func(f digest.RecordField) bool { return f.Name == field.Name }); i >= 0 {
+		if i := slices.IndexFunc(record.Fields, func(f digest.RecordField) bool {
+			return f.Name == field.Name
+		}); i >= 0 {
 			return record.Fields[i]
 		}
 	}
@@ -156,7 +158,8 @@ func drawn(q *Query, pick ir.Selector) (payment.IngredientKind, bool) {
 		if result.Name == "*" {
 			break
 		}
-		isPicked := pick.Kind == ir.ByPosition && int(pick.Index) == i || pick.Name != "" && sameColumn(result.Name, pick.Name)
+		isPicked := pick.Kind == ir.ByPosition && int(pick.Index) == i ||
+			pick.Name != "" && sameColumn(result.Name, pick.Name)
 		switch {
 		case isPicked && result.Value.Kind == sqltext.Generated:
 			return payment.Random, true

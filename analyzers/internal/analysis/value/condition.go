@@ -18,12 +18,14 @@ func Emptiness(b ir.Branch) (tested ir.Instr, empty, ok bool) {
 		}
 		empty, ok = catalog.Emptiness(test.Symbol().Name())
 		return test.Arg(0), ok && empty == b.Holds, ok
-	case test.Is("==", "!=") && test.Arg(1).Op == digest.Load && test.Arg(1).Arg(0).Op == digest.Global && test.Arg(1).Class != digest.Error:
+	case test.Is("==", "!=") && test.Arg(1).Op == digest.Load && test.Arg(1).Arg(0).Op == digest.Global &&
+		test.Arg(1).Class != digest.Error:
 		empty, _ = catalog.Emptiness(test.Arg(1).Arg(0).Symbol().Name())
 		return test.Arg(0), test.Is("==") == b.Holds, empty
 	}
 	tested, empty, ok = b.Emptiness()
-	if ok && tested.Op == digest.Call && tested.Library() != nil && len(tested.Args) == 1 && tested.Arg(0).Class == digest.Text {
+	if ok && tested.Op == digest.Call && tested.Library() != nil && len(tested.Args) == 1 &&
+		tested.Arg(0).Class == digest.Text {
 		tested = tested.Arg(0)
 	}
 	return tested, empty, ok
@@ -128,8 +130,12 @@ func (s *search) mayBeNil(branch ir.Branch) bool {
 	if !empty || tested.Class != digest.Dynamic && tested.Class != digest.Function {
 		return true
 	}
-	origins := s.tracer.bounded(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: Types | Near}})
-	return len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool { return !o.isWired() || o.Frame.Detached() })
+	origins := s.tracer.bounded(s.frame, query{
+		value: tested.Ref, at: endOf(branch.From), want: want{mode: Types | Near},
+	})
+	return len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool {
+		return !o.isWired() || o.Frame.Detached()
+	})
 }
 
 // mayHold rules out a branch on a flag, or on a comparison with a constant, to
@@ -139,14 +145,17 @@ func (s *search) mayHold(branch ir.Branch) bool {
 	if test := branch.Test; test.Is("==", "!=") && test.Arg(1).Op == digest.Const {
 		tested = test.Arg(0)
 		holds = func(o Origin) bool {
-			equal := o.Kind == Literal && o.Instr.Text() == test.Arg(1).Text() || o.Kind == Empty && test.Arg(1).IsZero()
+			equal := o.Kind == Literal && o.Instr.Text() == test.Arg(1).Text() ||
+				o.Kind == Empty && test.Arg(1).IsZero()
 			return equal == test.Is("==")
 		}
 	}
 	if tested.Op != digest.Param && tested.Op != digest.Load || tested.Class > digest.Text || isState(tested) {
 		return true
 	}
-	origins := s.tracer.bounded(s.frame, query{value: tested.Ref, at: endOf(branch.From), want: want{mode: ByName | Near | Constant}})
+	origins := s.tracer.bounded(s.frame, query{
+		value: tested.Ref, at: endOf(branch.From), want: want{mode: ByName | Near | Constant},
+	})
 	return len(origins) == 0 || slices.ContainsFunc(origins, func(o Origin) bool {
 		return o.Kind != Literal && o.Kind != Empty || o.Frame.Detached() || holds(o) == branch.Holds
 	})
@@ -174,7 +183,8 @@ func (s *search) decided(phi ir.Instr, g goal) {
 	for _, pred := range fn.Blocks[block].Preds {
 		for branch := range fn.Controls(pred) {
 			if test := branch.Test; !fn.Dominates(branch.To, block) && !fn.Dominates(block, pred) &&
-				test.Op == digest.Compute && test.Arg(0).Class == digest.Number && test.Arg(1).Op == digest.Const && !leavesLoop(branch) {
+				test.Op == digest.Compute && test.Arg(0).Class == digest.Number && test.Arg(1).Op == digest.Const &&
+				!leavesLoop(branch) {
 				s.follow(test.Arg(0), g.derived(test).with(deciding))
 			} else if tellsAttempt(test) && !fn.Dominates(branch.To, block) {
 				s.follow(test, g.derived(test).with(deciding))
@@ -185,5 +195,7 @@ func (s *search) decided(phi ir.Instr, g goal) {
 }
 
 func leavesLoop(branch ir.Branch) bool {
-	return slices.ContainsFunc(branch.Test.Loops(), func(l *ir.Loop) bool { return !l.Has(branch.To) || !l.Has(branch.Other) })
+	return slices.ContainsFunc(branch.Test.Loops(), func(l *ir.Loop) bool {
+		return !l.Has(branch.To) || !l.Has(branch.Other)
+	})
 }

@@ -153,13 +153,15 @@ func (t *Tracer) fingerprint(f *Frame, origins []Origin) (all uint64, each []uin
 		return 1, nil
 	}
 	// A name that may be an input, or any of many other things, spells nothing.
-	if len(origins) > shortList && origins[0].Mode&(Deep|ByName) == ByName && slices.ContainsFunc(origins, Origin.Opaque) {
+	if len(origins) > shortList && origins[0].Mode&(Deep|ByName) == ByName &&
+		slices.ContainsFunc(origins, Origin.Opaque) {
 		return 1, nil
 	}
 	for i := range origins {
 		o := &origins[i]
 		// Among many, which inputs they are decides nothing, and no message would list them.
-		if inert := o.Kind <= Stored && o.Column == nil || o.Kind == Item; inert && len(origins) > shortList && o.Mode&(Deep|ByName) != 0 {
+		if inert := o.Kind <= Stored && o.Column == nil ||
+			o.Kind == Item; inert && len(origins) > shortList && o.Mode&(Deep|ByName) != 0 {
 			each = append(each, uint64(o.Kind)+1)
 		} else {
 			each = append(each, maphash.Comparable(t.seed, o.likeness(f)))

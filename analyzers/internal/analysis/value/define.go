@@ -22,7 +22,8 @@ func (s *search) selected(v ir.Instr, g goal) bool {
 		s.fromJob(v, g)
 		return s.recordedField(v, g) || s.pickedHeader(v, g)
 	case digest.Element:
-		if holder := v.Holder(); holder.Valid() && !s.program.Owns(holder.Symbol()) && s.namedEntry(v, ir.KeySelector(v.Arg(1)), g) {
+		if holder := v.Holder(); holder.Valid() && !s.program.Owns(holder.Symbol()) &&
+			s.namedEntry(v, ir.KeySelector(v.Arg(1)), g) {
 			return true
 		}
 		if v.Arg(1).Op != digest.Const {
@@ -62,10 +63,13 @@ func (s *search) define(v ir.Instr, g goal) {
 	case digest.Param:
 		s.ask(int(v.Index), g)
 	case digest.Free:
-		capture := ir.Selector{Kind: ir.ByCapture, Name: v.Text(), Owner: v.Func.Symbol, Class: v.Class, Index: digest.Ref(v.Index)}
+		capture := ir.Selector{
+			Kind: ir.ByCapture, Name: v.Text(), Owner: v.Func.Symbol, Class: v.Class, Index: digest.Ref(v.Index),
+		}
 		s.ask(Captured, g.part(s.program.Path(capture, g.path)))
 	case digest.Global:
-		if empty, _ := catalog.Emptiness(v.Symbol().Name()); empty && !s.program.Owns(v.Symbol()) && g.mode&Presence != 0 {
+		if empty, _ := catalog.Emptiness(v.Symbol().Name()); empty && !s.program.Owns(v.Symbol()) &&
+			g.mode&Presence != 0 {
 			s.emit(Empty, v, g)
 			return
 		}
@@ -127,11 +131,13 @@ func (s *search) zero(v ir.Instr, g goal) {
 		s.emit(Empty, v, g)
 	case path.Kind == ir.ByCapture:
 	case g.mode&Presence != 0 && throughNil(v, path):
-	case path.Kind == ir.ByField && path.Owner != "" && v.Class == digest.Struct && v.Type() != "" && v.Type() != path.Owner:
+	case path.Kind == ir.ByField && path.Owner != "" && v.Class == digest.Struct && v.Type() != "" &&
+		v.Type() != path.Owner:
 		// Another type that the same interface may hold.
 	case path.Kind == ir.ByField && v.Class != digest.Struct && v.Op != digest.Const:
 		// A pointer that is still nil is not the one that is used.
-	case v.Op == digest.Const && g.mode&(Deep|Presence) == 0, path.Kind == ir.ByField, path.Kind == ir.ByFold, path.Kind == ir.ByKey && v.Class == digest.Map:
+	case v.Op == digest.Const && g.mode&(Deep|Presence) == 0, path.Kind == ir.ByField, path.Kind == ir.ByFold,
+		path.Kind == ir.ByKey && v.Class == digest.Map:
 		s.emit(Empty, v, g)
 	}
 }
@@ -181,7 +187,8 @@ func (s *search) phi(v ir.Instr, g goal) {
 		var feasible bool
 		value, next := v.Arg(i), g
 		next.at = endOf(pred)
-		if value.IsZero() && v.Class == digest.Text && slices.ContainsFunc(v.Loops(), func(l *ir.Loop) bool { return l.Head == block }) {
+		if value.IsZero() && v.Class == digest.Text &&
+			slices.ContainsFunc(v.Loops(), func(l *ir.Loop) bool { return l.Head == block }) {
 			next.mode |= filled // a loop that builds a text is taken to run
 		}
 		if branch, ok := v.Func.Branch(pred, block); ok {

@@ -118,7 +118,8 @@ func (s *search) taggedID(record, at ir.Instr) (id Part, ok bool) {
 	for _, field := range declared.Fields {
 		name, _, _ := strings.Cut(reflect.StructTag(field.Tag).Get(docquery.Tag), ",")
 		path := s.tracer.FieldPath(field.Name)
-		if name == docquery.IDField && slices.ContainsFunc(s.tracer.Trace(s.frame, record, path, at, Presence), Origin.IsSet) {
+		if name == docquery.IDField && slices.ContainsFunc(s.tracer.Trace(s.frame, record, path, at, Presence),
+			Origin.IsSet) {
 			return Part{record, path}, true
 		}
 		if field.Embedded {

@@ -62,7 +62,9 @@ func (t *Tracer) maySendToStripe(e *ir.Edge, verb string) bool {
 		return false
 	}
 	urls := request.urls()
-	mayBeStripes := func(url Text) bool { return !url.Complete() && url.hidesHost() || url.Contains(catalog.Stripe().Host) }
+	mayBeStripes := func(url Text) bool {
+		return !url.Complete() && url.hidesHost() || url.Contains(catalog.Stripe().Host)
+	}
 	return slices.ContainsFunc(urls, mayBeStripes) || request.namesStripe(urls)
 }
 
@@ -70,7 +72,9 @@ func (t *Tracer) maySendToStripe(e *ir.Edge, verb string) bool {
 func (t Text) hidesHost() bool { return !t[:1].Complete() || strings.HasSuffix(t[0].Literal, "://") }
 
 func (r *HTTPRequest) mayUse(verb string) bool {
-	return slices.ContainsFunc(r.methods(), func(method Text) bool { return method.Contains(verb) || !method.Complete() })
+	return slices.ContainsFunc(r.methods(), func(method Text) bool {
+		return method.Contains(verb) || !method.Complete()
+	})
 }
 
 func (r *HTTPRequest) methods() []Text {

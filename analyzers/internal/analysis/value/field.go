@@ -41,7 +41,8 @@ func (s *search) shortcut(g goal) bool {
 			g.mode |= Widened
 		}
 		// A struct within another may be filled in where its owner is out of sight.
-		for path.Class == digest.Struct && path.Rest != nil && path.Rest.Kind == ir.ByField && s.program.Owns(path.Rest.Owner) {
+		for path.Class == digest.Struct && path.Rest != nil && path.Rest.Kind == ir.ByField &&
+			s.program.Owns(path.Rest.Owner) {
 			path = path.Rest
 		}
 		s.variable(path.Owner.Member(path.Name), s.frame.Func.Instr(0), g.part(path.Rest))

@@ -78,7 +78,9 @@ func (s *search) foldedByIterator(w write, body *ir.Func, rest *ir.Path, behind 
 	}
 	fn := layers[layer].Func
 	anyElement := s.program.Path(ir.Selector{Kind: ir.ByAny}, nil)
-	e := s.tracer.implied(ir.Edge{Site: w.instr, Kind: ir.Capture, Symbol: fn.Symbol, Func: fn, Via: list, Part: anyElement})
+	e := s.tracer.implied(ir.Edge{
+		Site: w.instr, Kind: ir.Capture, Symbol: fn.Symbol, Func: fn, Via: list, Part: anyElement,
+	})
 	s.adopt(e, query{value: returned}, behind.part(rest), func(q question, next goal) {
 		if q.param == Captured {
 			s.follow(list, next.part(s.program.Join(anyElement, q.path)))

@@ -92,7 +92,8 @@ func (form *Form) Field(field string, mode Mode) []Origin {
 	for _, m := range form.maps {
 		entries := t.traceAt(m, t.Program.Path(ir.Selector{Kind: ir.ByKey, Name: name}, element), mode)
 		nested := t.traceAt(m, t.Program.Path(ir.Selector{Kind: ir.ByWord, Name: name + "["}, element), mode)
-		found = append(found, r.set(m.call, slices.Concat(entries, slices.DeleteFunc(slices.Clone(nested), Origin.IsEmpty)))...)
+		found = append(found, r.set(m.call,
+			slices.Concat(entries, slices.DeleteFunc(slices.Clone(nested), Origin.IsEmpty)))...)
 	}
 	for _, text := range form.texts {
 		found = append(found, r.set(r.send.Site, text.field(t, name, mode))...)

@@ -163,7 +163,8 @@ func sameList(a, b []Origin) bool { return len(a) == len(b) && len(a) > 0 && &a[
 
 // unseen returns the origin of a parameter whose value is not followed.
 func (t *Tracer) unseen(f *Frame, q question, kind Kind) Origin {
-	return Origin{Kind: kind, Location: Location{Instr: f.Func.Instr(digest.Ref(max(q.param, 0))), Frame: f}, Part: q.path, Mode: q.mode}
+	return Origin{Kind: kind, Location: Location{Instr: f.Func.Instr(digest.Ref(max(q.param, 0))), Frame: f},
+		Part: q.path, Mode: q.mode}
 }
 
 // unbound answers a question for a frame that has no parent.

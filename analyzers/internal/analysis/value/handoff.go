@@ -80,7 +80,9 @@ func (t *Tracer) receivers(f *Frame, e *ir.Edge) (found []*Frame, merged bool) {
 			continue
 		}
 		mixed := slices.ContainsFunc(received, func(c channel) bool { return !slices.Contains(sent, c) })
-		callers := slices.DeleteFunc(slices.Clone(outermost.Callers), func(e *ir.Edge) bool { return e.Kind == ir.Handoff })
+		callers := slices.DeleteFunc(slices.Clone(outermost.Callers), func(e *ir.Edge) bool {
+			return e.Kind == ir.Handoff
+		})
 		if !mixed || len(callers) == 0 || len(todo)+len(callers) > MaxReceivers {
 			found, merged = append(found, frame), merged || mixed && len(callers) > 0
 			continue

@@ -165,7 +165,8 @@ func (t *Tracer) workersOf(kind digest.Symbol) []*ir.Func {
 	for _, pkg := range t.Program.Packages {
 		for _, named := range pkg.Types {
 			for _, method := range named.Methods {
-				if fn := t.Program.Func(method.Func); fn != nil && strings.Contains(pkg.Strings[method.Signature], instance) {
+				if fn := t.Program.Func(method.Func); fn != nil &&
+					strings.Contains(pkg.Strings[method.Signature], instance) {
 					found = append(found, fn)
 				}
 			}

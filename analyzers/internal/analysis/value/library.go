@@ -88,7 +88,8 @@ func (s *search) libraryResult(e *ir.Edge, result ir.Instr, g goal) {
 	own := g.path.Any(func(step ir.Selector) bool { return s.program.Owns(step.Owner) })
 	for _, input := range e.Inputs() {
 		alike := g.path != nil && input.Type() == result.Type() && input.Class == result.Class
-		if alike && (own || g.path.StartsWithElement()) || result.Class == digest.Function && input.Class == digest.Function {
+		if alike && (own || g.path.StartsWithElement()) ||
+			result.Class == digest.Function && input.Class == digest.Function {
 			s.follow(input, g.when(call))
 		} else if !own && g.mode&Deep != 0 {
 			s.input(e, input, s.timed(e, g.derived(call)))
@@ -160,7 +161,8 @@ func getter(e *ir.Edge) (catalog.Get, bool) {
 	}
 	args := e.Arguments()
 	return catalog.Get{Key: catalog.Arg(0)},
-		e.Receiver().Valid() && len(args) == 1 && args[0].Unboxed().Class == digest.Text && catalog.Gets(e.Symbol.Name()) && !doesIO(e)
+		e.Receiver().Valid() && len(args) == 1 && args[0].Unboxed().Class == digest.Text &&
+			catalog.Gets(e.Symbol.Name()) && !doesIO(e)
 }
 
 // entry returns the step to an entry of a library's container, if its key is one
@@ -184,11 +186,13 @@ func doesIO(e *ir.Edge) bool {
 func (s *search) input(e *ir.Edge, operand ir.Instr, g goal) {
 	if role, ok := ir.Role[catalog.Print](e); ok && operand.Op == digest.Box {
 		format := e.Operand(role.Format)
-		if operand.Has(digest.Address) || format.Valid() && format.Op == digest.Const && strings.Contains(format.Text(), "%p") {
+		if operand.Has(digest.Address) ||
+			format.Valid() && format.Op == digest.Const && strings.Contains(format.Text(), "%p") {
 			s.ingredient(payment.Process, e.Site, g)
 		}
 		if fn := s.program.Func(operand.Symbol().Member(catalog.StringMethod)); fn != nil {
-			prints := ir.Edge{Site: e.Site, Kind: ir.Callback, Runner: e, Via: operand, On: operand.Symbol(), Symbol: fn.Symbol, Func: fn}
+			prints := ir.Edge{Site: e.Site, Kind: ir.Callback, Runner: e, Via: operand, On: operand.Symbol(),
+				Symbol: fn.Symbol, Func: fn}
 			s.descend(s.tracer.implied(prints), query{value: returned}, g, s.follow)
 			return
 		}

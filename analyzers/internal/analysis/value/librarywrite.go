@@ -29,11 +29,14 @@ func (s *search) writtenByLibrary(e *ir.Edge, w write, behind task) {
 			}
 			entry = s.program.Path(selector, nil)
 		}
-		s.assigned(e.Site, e.Operand(role.Value), s.program.Join(w.path, s.program.Fields(entry, role.Fields...)), behind)
+		s.assigned(e.Site, e.Operand(role.Value), s.program.Join(w.path, s.program.Fields(entry, role.Fields...)),
+			behind)
 		return
 	}
 	if role, _ := ir.Role[catalog.Holds](e); role.Value != 0 && is(catalog.Receiver) {
-		s.assigned(e.Site, e.Operand(role.Value), s.program.Join(w.path, s.program.Path(ir.Selector{Kind: ir.ByAny}, nil)), behind)
+		s.assigned(e.Site, e.Operand(role.Value), s.program.Join(w.path, s.program.Path(ir.Selector{
+			Kind: ir.ByAny,
+		}, nil)), behind)
 		return
 	}
 	if role, ok := ir.Role[catalog.Source](e); ok && is(role.Fills) {
@@ -63,7 +66,8 @@ func (s *search) writtenByLibrary(e *ir.Edge, w write, behind task) {
 		if overlap.Covers && overlap.Certain {
 			return
 		}
-	case is(catalog.Receiver) && catalog.Resets(e.Symbol.Name()) && len(e.Arguments()) == 0 && overlap == ir.Overlap{Covers: true, Certain: true}:
+	case is(catalog.Receiver) && catalog.Resets(e.Symbol.Name()) && len(e.Arguments()) == 0 &&
+		overlap == ir.Overlap{Covers: true, Certain: true}:
 		return
 	case is(decode.Into):
 		s.emit(Outside, e.Site, behind.part(overlap.Rest))
@@ -83,7 +87,8 @@ func (s *search) writtenByLibrary(e *ir.Edge, w write, behind task) {
 
 // copiedMap returns the map that a range takes both key and value from, or none.
 func copiedMap(key, value ir.Instr) ir.Instr {
-	if key.Op == digest.Result && value.Op == digest.Load && value.Arg(0).Op == digest.Element && value.Arg(0).Arg(1) == key.Arg(0) {
+	if key.Op == digest.Result && value.Op == digest.Load && value.Arg(0).Op == digest.Element &&
+		value.Arg(0).Arg(1) == key.Arg(0) {
 		return value.Arg(0).Arg(0)
 	}
 	return ir.Instr{}
@@ -116,7 +121,8 @@ func scans(e *ir.Edge, dest ir.Instr) bool {
 // argument. Loggers and encoders take anything and write nothing; a binder takes
 // one thing, and is no way to set a field of Stripe's params.
 func mayFill(e *ir.Edge, arg ir.Instr, part *ir.Path) bool {
-	if arg == e.Receiver() || catalog.IsStripe(e.Symbol.Package()) || ir.Is[catalog.Print](e) || ir.Is[catalog.Copy](e) {
+	if arg == e.Receiver() || catalog.IsStripe(e.Symbol.Package()) || ir.Is[catalog.Print](e) ||
+		ir.Is[catalog.Copy](e) {
 		return false
 	}
 	if catalog.IsContext(arg.Type()) || part != nil && part.Owner == ir.RestField.Owner() || ir.Is[catalog.Route](e) {

@@ -44,7 +44,9 @@ func writable(in ir.Instr) []ir.Instr {
 		operands = (&ir.Edge{Site: in}).Inputs()
 		if role, ok := ir.Role[catalog.Read](in.Library()); ok {
 			listed := destinations(in.Library(), role)
-			operands = append(operands, slices.DeleteFunc(listed, func(v ir.Instr) bool { return slices.Contains(operands, v) })...)
+			operands = append(operands, slices.DeleteFunc(listed, func(v ir.Instr) bool {
+				return slices.Contains(operands, v)
+			})...)
 		}
 	}
 	return slices.DeleteFunc(operands, func(v ir.Instr) bool {
@@ -100,7 +102,9 @@ func (s *search) recall(t task) {
 			from = t.root.Ref
 		}
 		// writes is in the order of the code. Find the last one before the cursor.
-		last, _ := slices.BinarySearchFunc(writes, c.next, func(w write, next digest.Ref) int { return int(w.instr.Ref - next) })
+		last, _ := slices.BinarySearchFunc(writes, c.next, func(w write, next digest.Ref) int {
+			return int(w.instr.Ref - next)
+		})
 		if last > 0 && writes[last-1].instr.Ref >= from {
 			if c.mode&(Presence|Types) != 0 && !s.mayRun(c.block, c.mode) {
 				continue
@@ -152,7 +156,8 @@ func (s *search) writesFor(t task) []write {
 			continue
 		}
 		w.path = s.resolve(w.path, t.mode)
-		if overlap, ok := ir.Overlaps(w.path, t.path); ok && w.matters(overlap, t.mode) && !s.spares(w, overlap, t.mode) {
+		if overlap, ok := ir.Overlaps(w.path, t.path); ok && w.matters(overlap, t.mode) &&
+			!s.spares(w, overlap, t.mode) {
 			writes = append(writes, w)
 		}
 	}
@@ -203,7 +208,8 @@ func (s *search) back(pred, block ir.Block, writes []write, root ir.Instr, g goa
 	}
 	if tested, empty, ok := Emptiness(branch); ok && !empty {
 		source, path := tested.Source()
-		if overlap, _ := ir.Overlaps(path, g.path); source == root && overlap == (ir.Overlap{Covers: true, Certain: true}) {
+		if overlap, _ := ir.Overlaps(path, g.path); source == root &&
+			overlap == (ir.Overlap{Covers: true, Certain: true}) {
 			return g.with(filled), true
 		}
 	}

@@ -37,7 +37,8 @@ func (o Origin) Name() string {
 			return ir.Spell(e.Symbol) + "(" + strconv.Quote(o.Entry()) + ")"
 		case ir.Is[catalog.Print](e) && o.Ingredient == payment.Process:
 			return "a pointer that " + ir.Spell(e.Symbol) + " prints as an address"
-		case e.Func == nil && e.Symbol != "" && (o.Kind != Ingredient || in.Op == digest.Call || ir.Is[catalog.Source](e)):
+		case e.Func == nil && e.Symbol != "" &&
+			(o.Kind != Ingredient || in.Op == digest.Call || ir.Is[catalog.Source](e)):
 			return ir.Spell(e.Symbol)
 		}
 	}

@@ -189,7 +189,9 @@ func (t *Tracer) calledOn(o Origin, calls []*ir.Edge) []Location {
 		if e.Site.Func == o.Instr.Func {
 			f = o.Context()
 		}
-		if slices.ContainsFunc(t.Trace(f, object, nil, e.Site, 0), func(held Origin) bool { return held.Instr == o.Instr }) {
+		if slices.ContainsFunc(t.Trace(f, object, nil, e.Site, 0), func(held Origin) bool {
+			return held.Instr == o.Instr
+		}) {
 			found = append(found, Location{Instr: e.Site, Frame: f})
 		}
 	}
@@ -210,7 +212,8 @@ func (t *Tracer) HoldsOf(f *Frame, v, at ir.Instr, c catalog.Condition) bool {
 	if c.Match == catalog.Present || c.Match == catalog.Steady {
 		origins := t.Trace(f, v, path, at, Presence|ByName)
 		present := len(origins) > 0 && !slices.ContainsFunc(origins, Origin.IsEmpty)
-		return present && (c.Match == catalog.Present || !slices.ContainsFunc(t.Trace(f, v, path, at, Deep), Origin.Unstable))
+		return present && (c.Match == catalog.Present || !slices.ContainsFunc(t.Trace(f, v, path, at, Deep),
+			Origin.Unstable))
 	}
 	texts := t.Texts(f, v, path, at)
 	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text Text) bool {

@@ -129,10 +129,12 @@ type identity struct {
 func (o *Origin) identity() identity {
 	detached := o.Frame != nil && o.Frame.Detached()
 	if o.Kind == Outside && (o.Mode&bare != 0 || detached && (o.Mode&(ByName|Deep) == ByName || o.Instr.Op == digest.Param)) {
-		return identity{kind: Outside, detached: detached, param: o.Instr.Op == digest.Param, mode: o.Mode} // the asker cannot tell one input from another
+		// The asker cannot tell one input from another.
+		return identity{kind: Outside, detached: detached, param: o.Instr.Op == digest.Param, mode: o.Mode}
 	}
 	if o.Kind != Unknown && o.Part != nil && o.Part.Kind == ir.ByContext {
-		return identity{kind: o.Kind, part: o.Part, mode: o.Mode} // whoever made the context, no visible code put the value in it
+		// Whoever made the context, no visible code put the value in it.
+		return identity{kind: o.Kind, part: o.Part, mode: o.Mode}
 	}
 	if o.Mode&Derived != 0 {
 		// Which constant it is changes nothing, and all callers together have thousands
@@ -144,7 +146,8 @@ func (o *Origin) identity() identity {
 	if o.Instr.Op == digest.Make && o.Instr.Class == digest.Chan && o.Below.maker().Valid() { // see handoff.go
 		return identity{instr: o.Instr.Instr, anchor: o.Below.maker().Instr, part: o.Part, mode: o.Mode, kind: o.Kind}
 	}
-	return identity{o.Instr.Instr, o.Anchor().Instr, o.Part, o.Column, o.Mode, o.Kind, detached && o.Kind == Literal, false}
+	return identity{o.Instr.Instr, o.Anchor().Instr, o.Part, o.Column, o.Mode, o.Kind, detached &&
+		o.Kind == Literal, false}
 }
 
 // A Step is one move of a value on its way from its origin.

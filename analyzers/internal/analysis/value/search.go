@@ -93,7 +93,8 @@ func (g goal) derived(in ir.Instr) goal {
 }
 
 func (s *search) emit(kind Kind, in ir.Instr, g goal) {
-	if kind == Empty && g.mode&(Derived|filled) == Derived && in.Op == digest.Alloc && (g.path == nil || in.Symbol() != "") {
+	if kind == Empty && g.mode&(Derived|filled) == Derived && in.Op == digest.Alloc &&
+		(g.path == nil || in.Symbol() != "") {
 		kind = Outside // a variable that looks unset may be set through an alias
 	}
 	if kind == Empty && g.mode&(Widened|Presence|filled|Derived) == Widened|Presence {
@@ -109,7 +110,9 @@ func (s *search) ingredient(kind payment.IngredientKind, in ir.Instr, g goal) {
 	case kind == payment.Clock && g.mode&coarse != 0:
 		s.emit(Date, in, g)
 	case kind == payment.Attempt || g.mode&deciding == 0:
-		s.out.origins.add(Origin{Kind: Ingredient, Ingredient: kind, Location: Location{Instr: in}, Mode: g.mode, Trail: g.trail})
+		s.out.origins.add(Origin{
+			Kind: Ingredient, Ingredient: kind, Location: Location{Instr: in}, Mode: g.mode, Trail: g.trail,
+		})
 	}
 }
 
@@ -156,7 +159,8 @@ func (s *search) follow(v ir.Instr, g goal) {
 // lacks reports whether v's type rules out a part. Such a goal comes from an interface
 // or a type parameter, which stands for other types too.
 func (s *search) lacks(v ir.Instr, part *ir.Path) bool {
-	if part == nil || part.Kind > ir.ByCapture || part.Owner == "" || part.Owner == ir.RestField.Owner() || v.Op == digest.Box {
+	if part == nil || part.Kind > ir.ByCapture || part.Owner == "" || part.Owner == ir.RestField.Owner() ||
+		v.Op == digest.Box {
 		return false
 	}
 	switch v.Class {

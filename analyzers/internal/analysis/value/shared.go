@@ -159,7 +159,9 @@ func (r *reacher) passed(q shared, trail *Trail) {
 	for _, e := range calls {
 		if arg, path := argument(e, asked); arg.Valid() {
 			for _, call := range r.tracer.handings(e, outer) {
-				r.visit(e.Site.Func, call, query{value: arg.Ref, at: e.Site.Ref, want: q.of(path)}, trail.after(entered(e, asked)))
+				r.visit(e.Site.Func, call, query{
+					value: arg.Ref, at: e.Site.Ref, want: q.of(path),
+				}, trail.after(entered(e, asked)))
 			}
 			continue
 		}
@@ -185,7 +187,8 @@ func (t *Tracer) handings(e *ir.Edge, outer *ir.Chain) []*ir.Chain {
 	}
 	if t.handed[e] == nil {
 		t.handed[e] = []*ir.Chain{nil}
-		if calls := e.Handings(); len(calls) > 0 && len(calls) < len(e.Site.Func.Callers) && calls[0].Func == e.Site.Func {
+		if calls := e.Handings(); len(calls) > 0 && len(calls) < len(e.Site.Func.Callers) &&
+			calls[0].Func == e.Site.Func {
 			t.handed[e] = nil
 			for _, call := range calls {
 				t.handed[e] = append(t.handed[e], t.Program.Chain(call, nil))

@@ -67,7 +67,9 @@ func (s *summary) widened() *summary {
 	if s == nil {
 		return nil
 	}
-	marked := &summary{s.fn, s.mode, originSet{list: slices.Clone(s.origins.list)}, slices.Clone(s.open), slices.Clone(s.shared)}
+	marked := &summary{s.fn, s.mode, originSet{
+		list: slices.Clone(s.origins.list),
+	}, slices.Clone(s.open), slices.Clone(s.shared)}
 	for i := range marked.origins.list {
 		marked.origins.list[i].Mode |= Widened
 	}

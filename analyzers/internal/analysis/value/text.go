@@ -109,6 +109,7 @@ func (s *speller) spell(o Origin) []Text {
 		texts = s.joined(o, call)
 	case catalog.ReadsBuffer(call.Symbol):
 		texts = s.written(o)
+	case catalog.Encodes(call.Symbol):
 	case in.Class == digest.Text && len(call.Inputs()) == 1 && call.Inputs()[0].Class == digest.Text:
 		// Trimmed, escaped or in another case, it is much the same text.
 		texts = recased(s.operand(o, call.Inputs()[0]), catalog.Recasing(call.Symbol))

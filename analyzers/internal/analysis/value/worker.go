@@ -92,7 +92,9 @@ func (j *Job) gives(o Origin) bool {
 	if o.Instr.Op == digest.Param {
 		return j.Runs(ir.Instr{}, o.Instr.Func)
 	}
-	return slices.ContainsFunc(o.Instr.Edges(), func(e *ir.Edge) bool { return e.Kind == ir.Callback && j.Runs(e.Site, e.Func) })
+	return slices.ContainsFunc(o.Instr.Edges(), func(e *ir.Edge) bool {
+		return e.Kind == ir.Callback && j.Runs(e.Site, e.Func)
+	})
 }
 
 // enqueued adds what is unstable in an argument of a replicated job, or of each such

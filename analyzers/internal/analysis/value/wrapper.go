@@ -34,7 +34,9 @@ func (t *Tracer) unwound(caller *Frame, e *ir.Edge, q question) question {
 	cyclic, known := t.stacks[key]
 	if !known {
 		inner := t.wiringAt(caller, e, t.Program.Path(q.path.Selector, nil))
-		cyclic = inner.allows(e) && !slices.ContainsFunc(inner.makers, func(m maker) bool { return !slices.Contains(outer.makers, m) })
+		cyclic = inner.allows(e) && !slices.ContainsFunc(inner.makers, func(m maker) bool {
+			return !slices.Contains(outer.makers, m)
+		})
 		t.stacks[key] = cyclic
 	}
 	if cyclic {

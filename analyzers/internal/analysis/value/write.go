@@ -59,7 +59,8 @@ func (s *search) assigned(by, value ir.Instr, path *ir.Path, behind task) {
 	switch {
 	case !ok || !overlap.Covers || !overlap.Certain:
 		s.queue(behind)
-	case behind.mode&(Presence|Behind) == Presence && overlap.Rest != nil && by.Op == digest.Store && intoStripe(by, path):
+	case behind.mode&(Presence|Behind) == Presence && overlap.Rest != nil && by.Op == digest.Store &&
+		intoStripe(by, path):
 		behind.goal = behind.with(Behind).after(Step{Kind: Erased, Instr: by})
 		s.queue(behind)
 	}
@@ -154,7 +155,8 @@ func (s *search) captured(w write, overlap ir.Overlap, behind task) {
 		free := digest.Ref(fn.Params() + slices.Index(w.instr.Args, w.through.Ref))
 		origins, writes, keeps := s.out.size(), false, false
 		s.descend(runs, query{value: free}, behind.part(overlap.Rest), func(arg ir.Instr, next goal) {
-			if next.path == nil || int(next.path.Index) != int(free)-fn.Params() || next.path.Rest != s.program.Portable(overlap.Rest) {
+			if next.path == nil || int(next.path.Index) != int(free)-fn.Params() ||
+				next.path.Rest != s.program.Portable(overlap.Rest) {
 				writes = true
 				next.at = behind.at
 				s.follow(arg, next)

@@ -95,6 +95,7 @@ func TestKeyFormulas(t *testing.T) {
 		{plain, `"order/" + o.Customer`, compare.ReplacedKey},
 		{plain, `"order/" + region`, compare.ReplacedKey},
 		{plain, `"order/" + o.ID + region`, compare.ReplacedKey},
+		{plain, `hex.EncodeToString([]byte("order/" + o.ID))`, compare.ReplacedKey},
 		{plain, `strings.ToUpper("order/" + o.ID)`, compare.ReplacedKey},
 		{plain, `strings.Join([]string{"order", o.ID}, ":")`, compare.ReplacedKey},
 		{plain, `build("cart", o.ID)`, compare.ReplacedKey},

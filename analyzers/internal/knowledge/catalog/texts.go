@@ -23,6 +23,9 @@ func WritesText(s digest.Symbol) bool { return strings.HasPrefix(s.Name(), "Writ
 // WritesRune reports whether what such a function adds is a character's number.
 func WritesRune(s digest.Symbol) bool { return s.Name() == "WriteByte" || s.Name() == "WriteRune" }
 
+// Encodes reports whether a function writes its argument in another alphabet, as hex and base64 do.
+func Encodes(s digest.Symbol) bool { return strings.HasPrefix(s.Package(), "encoding/") }
+
 // Recasing returns what a function does to the letters of its argument, or nil.
 func Recasing(s digest.Symbol) func(string) string {
 	switch s {

@@ -129,7 +129,8 @@ func (w *writer) test(column string, e Entry) string {
 	case e.Name == "$nin":
 		return column + " NOT IN (" + w.list(e.Value) + ")"
 	}
-	operator, ok := map[string]string{"$eq": "=", "$ne": "<>", "$lt": "<", "$lte": "<=", "$gt": ">", "$gte": ">="}[e.Name]
+	operator, ok := map[string]string{"$eq": "=", "$ne": "<>", "$lt": "<", "$lte": "<=", "$gt": ">",
+		"$gte": ">="}[e.Name]
 	w.unreadable = w.unreadable || !ok
 	return column + " " + operator + " " + sqlValue(e.Value)
 }

@@ -74,7 +74,8 @@ func (t *Table) note(at finding.Position) {
 }
 
 func (index Index) isCalled(name string) bool {
-	return index.Name == name || index.alias == name || len(name) >= maxName && index.Name[:min(len(index.Name), maxName)] == name[:maxName]
+	return index.Name == name || index.alias == name ||
+		len(name) >= maxName && index.Name[:min(len(index.Name), maxName)] == name[:maxName]
 }
 
 func (t *Table) index(name string) int {

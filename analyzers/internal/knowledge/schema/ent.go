@@ -78,7 +78,8 @@ func (r entReader) table(table ast.Expr) []sqltext.Edit {
 	for _, index := range elements(field(table, "Indexes")) {
 		if constant(field(index, "Unique")) == "true" {
 			condition := constant(field(field(index, "Annotation"), "Where"))
-			addIndex(index, elements(field(index, "Columns")), condition).Name = strings.ToLower(constant(field(index, "Name")))
+			addIndex(index, elements(field(index, "Columns")),
+				condition).Name = strings.ToLower(constant(field(index, "Name")))
 		}
 	}
 	return all

@@ -33,7 +33,9 @@ func parseHCL(text string) (root *block, whole bool) {
 		switch {
 		case token[0] == '#' || strings.HasPrefix(token, "//") || strings.HasPrefix(token, "/*"):
 		case token == "{" && !isAttribute && len(line) > 0:
-			b := &block{kind: line[0], label: unquote(line[len(line)-1]), offset: start, attributes: map[string][]string{}}
+			b := &block{
+				kind: line[0], label: unquote(line[len(line)-1]), offset: start, attributes: map[string][]string{},
+			}
 			if len(line) == 1 {
 				b.label = ""
 			}
@@ -50,7 +52,8 @@ func parseHCL(text string) (root *block, whole bool) {
 				start = span[0]
 			}
 			line = append(line, token)
-			open += count(token == "(" || token == "[" || token == "{") - count(token == ")" || token == "]" || token == "}")
+			open += count(token == "(" || token == "[" || token == "{") - count(token == ")" || token == "]" ||
+				token == "}")
 		}
 	}
 	return stack[0], len(stack) == 1 && open == 0
@@ -95,7 +98,8 @@ func hclEdits(text string) []sqltext.Edit {
 			switch {
 			case b.kind == "column":
 				e.Parts = append(e.Parts, hclColumn(b))
-			case b.kind == "primary_key", b.kind == "unique", b.kind == "exclude", b.kind == "index" && b.isSet("unique"):
+			case b.kind == "primary_key", b.kind == "unique", b.kind == "exclude", b.kind == "index" &&
+				b.isSet("unique"):
 				index := hclIndex(b)
 				index.Table = e.Table
 				indexes = append(indexes, index)
@@ -114,7 +118,8 @@ func hclEdits(text string) []sqltext.Edit {
 func hclColumn(b *block) sqltext.Edit {
 	e := sqltext.Edit{Op: sqltext.AddColumn, Name: strings.ToLower(b.label), Moving: b.attributes["on_update"] != nil}
 	switch value := b.attributes["default"]; {
-	case b.isSet("auto_increment"), b.has("identity"), strings.HasSuffix(strings.Join(b.attributes["type"], ""), "serial"):
+	case b.isSet("auto_increment"), b.has("identity"),
+		strings.HasSuffix(strings.Join(b.attributes["type"], ""), "serial"):
 		e.Default.Kind = sqltext.Generated
 	case len(value) == 1:
 		e.Default = sqltext.Expr{Kind: sqltext.Literal, Text: unquote(value[0])}

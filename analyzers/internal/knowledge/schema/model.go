@@ -57,7 +57,8 @@ func findModels(pkgs []*digest.Package) *models {
 	}
 	for _, pkg := range pkgs {
 		for _, r := range pkg.Structs {
-			if _, named := ms.names[r.Symbol]; named || ms.created[r.Symbol] || slices.ContainsFunc(r.Fields, isMapped) {
+			if _, named := ms.names[r.Symbol]; named || ms.created[r.Symbol] ||
+				slices.ContainsFunc(r.Fields, isMapped) {
 				if m := ms.of(r.Symbol); m != nil {
 					ms.byTable[m.table] = append(ms.byTable[m.table], m)
 				}

@@ -71,7 +71,8 @@ func upward(text string) string {
 			copying, line = trimmed != `\.`, "\n"
 		case marker != nil:
 			down, line = !strings.EqualFold(strings.Join(marker[1:], ""), "up"), ";\n"
-		case down, strings.HasPrefix(trimmed, `\`), strings.HasPrefix(trimmed, "{{") && strings.HasSuffix(trimmed, "}}"):
+		case down, strings.HasPrefix(trimmed, `\`), strings.HasPrefix(trimmed, "{{") &&
+			strings.HasSuffix(trimmed, "}}"):
 			line = "\n"
 		case delimiter.MatchString(trimmed):
 			end, line = strings.Fields(trimmed)[1], "\n"

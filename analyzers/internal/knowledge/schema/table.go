@@ -66,7 +66,8 @@ func (t *Table) Refusing(insert sqltext.Statement) []Index {
 		isNamed := insert.Constraint == "" || insert.Constraint == index.Name
 		differs := slices.ContainsFunc(index.Columns, func(column string) bool {
 			value := row[column]
-			return value.Kind == sqltext.Generated || value.Kind == sqltext.Clock || value == sqltext.Null() && !index.nullsEqual
+			return value.Kind == sqltext.Generated || value.Kind == sqltext.Clock ||
+				value == sqltext.Null() && !index.nullsEqual
 		})
 		if isTarget && isNamed && !differs && !row.Fails(index.Where) {
 			refusing = append(refusing, index)
@@ -125,7 +126,8 @@ func (t *Table) NewRow(writes []sqltext.Write) sqltext.Row {
 }
 
 func sameColumns(a, b []string) bool {
-	return slices.Equal(slices.Compact(slices.Sorted(slices.Values(a))), slices.Compact(slices.Sorted(slices.Values(b))))
+	return slices.Equal(slices.Compact(slices.Sorted(slices.Values(a))),
+		slices.Compact(slices.Sorted(slices.Values(b))))
 }
 
 func hasKey(indexes []Index, index Index) bool {
@@ -160,5 +162,7 @@ func (t *Table) include(other *Table) {
 
 // IsKey reports whether a column is part of a unique index. The table may be nil.
 func (t *Table) IsKey(column string) bool {
-	return t != nil && slices.ContainsFunc(t.Unique, func(index Index) bool { return slices.Contains(index.Columns, column) })
+	return t != nil && slices.ContainsFunc(t.Unique, func(index Index) bool {
+		return slices.Contains(index.Columns, column)
+	})
 }

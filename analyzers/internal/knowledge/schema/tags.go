@@ -15,7 +15,8 @@ import (
 // isMapped reports whether a field shows that its struct is meant for gorm or bun.
 func isMapped(f digest.RecordField) bool {
 	tag := reflect.StructTag(f.Tag)
-	return tag.Get("gorm") != "" || tag.Get("bun") != "" || isGormModel(f.Type) || f.Type == "github.com/uptrace/bun/schema:BaseModel"
+	return tag.Get("gorm") != "" || tag.Get("bun") != "" || isGormModel(f.Type) ||
+		f.Type == "github.com/uptrace/bun/schema:BaseModel"
 }
 
 func isGormModel(s digest.Symbol) bool {
@@ -85,7 +86,8 @@ func (r *tagReader) fields(rec record, prefix string, outer []digest.Symbol) {
 	for _, f := range rec.Fields {
 		s, at := parseSettings(f.Tag), position(rec.pkg, f.Pos)
 		inner, isOwn := r.records[f.Type]
-		if _, inProgram := r.dirs[f.Type.Package()]; inProgram && (f.Class == digest.Struct || f.Class == digest.Pointer) {
+		if _, inProgram := r.dirs[f.Type.Package()]; inProgram &&
+			(f.Class == digest.Struct || f.Class == digest.Pointer) {
 			isOwn = true
 		}
 		_, isEncoded := s.get("type", "serializer")

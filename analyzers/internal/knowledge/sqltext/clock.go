@@ -31,7 +31,8 @@ func cutsClock(ts tokens) bool {
 			if !slices.ContainsFunc(args, showsTimeOfDay) {
 				return true
 			}
-		case t.is("date", "current_date", "curdate", "utc_date", "date_bin", "year", "month", "last_day") && !args.at(0).is("interval"):
+		case t.is("date", "current_date", "curdate", "utc_date", "date_bin", "year", "month", "last_day") &&
+			!args.at(0).is("interval"):
 			if t.is("date", "current_date") || rest.at(1).kind == group {
 				return true
 			}

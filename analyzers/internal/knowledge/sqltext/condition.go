@@ -66,7 +66,8 @@ func conjuncts(ts tokens) []tokens {
 func isTest(ts tokens) bool { return len(leftOperand(ts)) < len(ts) }
 
 func leftOperand(ts tokens) tokens {
-	return ts.until("=", "==", "<=>", "<>", "!=", "<", "<=", ">", ">=", "is", "isnull", "notnull", "not", "in", "between")
+	return ts.until("=", "==", "<=>", "<>", "!=", "<", "<=", ">", ">=", "is", "isnull", "notnull", "not", "in",
+		"between")
 }
 
 // test reads a condition that has no AND or OR.

@@ -37,7 +37,8 @@ func core(ts tokens) tokens {
 			ts = args.until("as")
 		case isCall && first.is("timezone"):
 			_, ts, _ = args.cut(",")
-		case isCall && first.is("coalesce", "ifnull", "nullif", "lower", "upper", "trim", "btrim", "convert", "convert_tz",
+		case isCall && first.is("coalesce", "ifnull", "nullif", "lower", "upper", "trim", "btrim", "convert",
+			"convert_tz",
 			"hex", "unhex", "md5", "hashtext", "uuid_to_bin", "bin_to_uuid", "to_timestamp", "from_unixtime", "unnest",
 			"last_insert_id", "floor", "round"):
 			ts = args.until(",")

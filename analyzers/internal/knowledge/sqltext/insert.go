@@ -195,7 +195,8 @@ func keyColumns(list tokens) []string {
 func columnsIn(ts tokens) []string {
 	var columns []string
 	for i, t := range ts {
-		isType := ts.at(i-1).is("::", "as", "collate") || t.is("varying", "precision", "with", "without", "time", "zone")
+		isType := ts.at(i-1).is("::", "as", "collate") ||
+			t.is("varying", "precision", "with", "without", "time", "zone")
 		if t.isName() && ts.at(i+1).kind != group && !isType && !t.isKeyword() {
 			columns = append(columns, t.text)
 		}
@@ -212,7 +213,8 @@ func (in insert) identify(s *Statement) {
 	if len(s.Conflict) == 0 || len(in.columns) == 0 || len(in.columns) != len(in.values) {
 		s.Guessed = true
 		s.Identity = in.source.boundValues()
-		s.Generated = len(in.values) > 0 && !slices.ContainsFunc(in.values, func(v tokens) bool { return !generated(v) })
+		s.Generated = len(in.values) > 0 &&
+			!slices.ContainsFunc(in.values, func(v tokens) bool { return !generated(v) })
 		return
 	}
 	unique := map[string]bool{}

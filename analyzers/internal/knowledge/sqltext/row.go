@@ -48,7 +48,9 @@ func (t Test) Rejects(value Expr) bool {
 	case value.Kind != Literal:
 		return false
 	}
-	listed := slices.ContainsFunc(t.Values, func(v Expr) bool { return v.Kind == Literal && SameLiteral(v.Text, value.Text) })
+	listed := slices.ContainsFunc(t.Values, func(v Expr) bool {
+		return v.Kind == Literal && SameLiteral(v.Text, value.Text)
+	})
 	switch t.Operator {
 	case "=", "in":
 		return !listed && !slices.ContainsFunc(t.Values, func(v Expr) bool { return v.Kind != Literal })

@@ -105,7 +105,8 @@ func (in scope) resolve(column term) Result {
 // named returns the sources that a qualifier can mean. One that names none is
 // a lone table's alias, or belongs to an enclosing statement.
 func (in scope) named(qualifier string) []source {
-	if i := slices.IndexFunc(in.sources, func(s source) bool { return s.alias == qualifier }); i >= 0 && qualifier != "" {
+	if i := slices.IndexFunc(in.sources, func(s source) bool { return s.alias == qualifier }); i >= 0 &&
+		qualifier != "" {
 		return in.sources[i : i+1]
 	}
 	if qualifier == "" || len(in.sources) == 1 && in.sources[0].alias == "" {

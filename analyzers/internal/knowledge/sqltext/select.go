@@ -116,7 +116,8 @@ func classifySelect(ts tokens, with views) Statement {
 	_, order, _ := ts.cut("order", "by")
 	s.Newest = order.until(",").has("desc")
 	s.Tallies = list.mentions("count", "max") && !ts.has("group", "by")
-	if item := core(list.until(",", "as")); item.mentions("exists") || item.startsWith("count") && !ts.has("group", "by") {
+	if item := core(list.until(",", "as")); item.mentions("exists") ||
+		item.startsWith("count") && !ts.has("group", "by") {
 		s.Flag, s.FlagsLoser = true, item.startsWith("not") || item.has("=")
 	}
 	if ts.holds("for", "update") || ts.holds("for", "no", "key", "update") {

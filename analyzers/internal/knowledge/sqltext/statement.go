@@ -82,9 +82,10 @@ type Result struct {
 
 // A Test compares a column with a value.
 type Test struct {
-	Column   string
-	Table    string // the column's, with aliases resolved; "" if that is not clear
-	Operator string // "=", "<>", "<", "<=", ">", ">=", "in", "not in", "is null", "is not null"; a bare flag is "= true" or "= false"
+	Column string
+	Table  string // the column's, with aliases resolved; "" if that is not clear
+	// "=", "<>", "<", "<=", ">", ">=", "in", "not in", "is null", "is not null"; a bare flag is "= true" or "= false".
+	Operator string
 	Values   []Expr // one, or those of a list
 	Optional bool   // it is one side of an OR, as in "until IS NULL OR until < now()"
 }

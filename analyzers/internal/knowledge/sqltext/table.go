@@ -58,7 +58,8 @@ func element(ts tokens) []Edit {
 		if name := ts.at(1); name.isName() && !name.is("nulls", "using") {
 			index.Name = name.text
 		}
-	case first.is("exclude") && (next.is("using") || next.kind == group): // refuses a second row, as a unique index does
+	case first.is("exclude") && (next.is("using") || next.kind == group):
+		// Refuses a second row, as a unique index does.
 	case first.is("like"), identifier(ts) == Gap:
 		return []Edit{{Op: Unread}}
 	default:
@@ -78,7 +79,8 @@ func isPlainIndex(ts tokens) bool {
 	listsColumns := func(t token) bool {
 		return t.inner.at(0).isName() && !t.inner.at(0).is("max") || t.inner.at(0).kind == group
 	}
-	return ts.at(0).is("key", "index", "fulltext", "spatial") && (listsColumns(ts.at(1)) || listsColumns(ts.at(2)) || ts.at(2).is("using"))
+	return ts.at(0).is("key", "index", "fulltext", "spatial") &&
+		(listsColumns(ts.at(1)) || listsColumns(ts.at(2)) || ts.at(2).is("using"))
 }
 
 // column reads a column's definition, and the constraints in it.

@@ -107,7 +107,8 @@ func (ts tokens) clauses(keyword string) []tokens {
 	for i, body := range bodies {
 		for j, t := range body {
 			startsFrom := t.is("from") && !body.at(j-1).is("distinct")
-			if startsFrom || t.is("set", "where", "returning", "group", "having", "order", "limit", "for", "on", "do", "union") {
+			if startsFrom || t.is("set", "where", "returning", "group", "having", "order", "limit", "for", "on", "do",
+				"union") {
 				bodies[i] = body[:j]
 				break
 			}

@@ -109,7 +109,9 @@ func (t *translator) value(v ssa.Value, pos digest.Pos) digest.Ref {
 	}
 	switch v := v.(type) {
 	case *ssa.Alloc:
-		instr := digest.Instr{Op: digest.Alloc, Symbol: t.intern(string(t.cells[v])), Text: t.intern(v.Comment), Pos: pos}
+		instr := digest.Instr{
+			Op: digest.Alloc, Symbol: t.intern(string(t.cells[v])), Text: t.intern(v.Comment), Pos: pos,
+		}
 		return t.emit(instr, deref(v.Type()))
 	case *ssa.MakeMap, *ssa.MakeChan:
 		return emit(digest.Make, 0)
@@ -186,7 +188,9 @@ func flagIf(condition bool, flag digest.Flags) digest.Flags {
 func (t *translator) field(of ssa.Value, index int, typ types.Type, pos digest.Pos) digest.Ref {
 	symbol := fieldSymbol(of.Type(), index)
 	flags := flagIf(unencoded(of.Type(), index), digest.Unencoded)
-	field := digest.Instr{Op: digest.Field, Flags: flags, Index: int32(index), Symbol: t.intern(string(symbol)), Pos: pos}
+	field := digest.Instr{
+		Op: digest.Field, Flags: flags, Index: int32(index), Symbol: t.intern(string(symbol)), Pos: pos,
+	}
 	return t.emit(field, typ, of)
 }
 

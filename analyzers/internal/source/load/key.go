@@ -44,7 +44,8 @@ func (r *Result) computeKeys(ctx context.Context, graphs []*graph, store *cache.
 func (g *graph) settings() cache.Key {
 	h := cache.NewHash().Strings(g.GOVERSION, g.GOOS, g.GOARCH, g.GOEXPERIMENT, g.GOFLAGS, g.tags)
 	for _, setting := range slices.Concat(slices.Sorted(slices.Values(os.Environ())), g.env) {
-		if name, _, _ := strings.Cut(setting, "="); name == "GODEBUG" || name == "CC" || strings.HasPrefix(name, "CGO_") {
+		if name, _, _ := strings.Cut(setting, "="); name == "GODEBUG" || name == "CC" ||
+			strings.HasPrefix(name, "CGO_") {
 			h.Strings(setting)
 		}
 	}

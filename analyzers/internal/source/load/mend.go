@@ -54,7 +54,8 @@ func bodyStart(decl []byte) int {
 }
 
 func parses(decl []byte) bool {
-	_, err := parser.ParseFile(token.NewFileSet(), "", append([]byte("package p;"), decl...), parser.SkipObjectResolution)
+	_, err := parser.ParseFile(token.NewFileSet(), "", append([]byte("package p;"), decl...),
+		parser.SkipObjectResolution)
 	return err == nil
 }
 

@@ -32,7 +32,8 @@ func (w *workspace) treePattern(dir string) string {
 func (w *workspace) expandAll(patterns []string) ([]string, error) {
 	var expanded []string
 	for _, pattern := range patterns {
-		if info, err := os.Stat(absolute(w.dir, pattern)); err == nil && !info.IsDir() && filepath.Ext(pattern) == ".go" {
+		if info, err := os.Stat(absolute(w.dir, pattern)); err == nil && !info.IsDir() &&
+			filepath.Ext(pattern) == ".go" {
 			return nil, fmt.Errorf("%s is a file: name its package instead, as in %s", pattern, folderPattern(pattern))
 		}
 		expanded = append(expanded, w.expand(pattern)...)
