@@ -87,7 +87,7 @@ func reporter(
 func diagnostic(pass *analysis.Pass, places *places, f finding.Finding) analysis.Diagnostic {
 	d := analysis.Diagnostic{
 		Category: f.Severity.String(),
-		// Go vet prints nothing else.
+		// The go command prints nothing else.
 		Message: fmt.Sprintf("%s: %s (%s)", f.Severity, report.Printable(f.Message), f.Rule),
 		Pos:     places.find(f.Position),
 	}
