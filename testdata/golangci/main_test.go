@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,12 +29,15 @@ func TestDrivers(t *testing.T) {
 		golangci: filepath.Join(bin, "golangci-lint"),
 		command:  filepath.Join(bin, "chargeonce"),
 		config:   manualsConfig(t, root),
+		patterns: []string{"./..."},
 	}
 	mustRun(t, ".", "go", "build", "-buildvcs=false", "-o", d.golangci, ".")
 	mustRun(t, root, "go", "build", "-buildvcs=false", "-o", d.command, "./cmd/chargeonce")
 
 	t.Run("agree", func(t *testing.T) {
 		dir := filepath.Join(root, "testdata", "cases")
+		d := d
+		d.patterns = sample(t, dir)
 		want := d.byCommand(t, dir)
 		if len(want) == 0 {
 			t.Fatal("the command found nothing")
@@ -156,7 +160,27 @@ func (d drivers) testSettings(t *testing.T, dir string) {
 	compare(t, "nolint", places(d.lint(t, dir, d.config)), rest)
 }
 
-type drivers struct{ golangci, command, config string }
+type drivers struct {
+	golangci, command, config string
+	patterns                  []string
+}
+
+// sample returns the patterns of every eighth case. golangci-lint compiles each package,
+// which takes a second. The main module's tests run go vet on them all.
+func sample(t *testing.T, dir string) []string {
+	cases, _ := fs.Glob(os.DirFS(dir), "*/*")
+	if len(cases) == 0 {
+		t.Fatal("found no cases")
+	}
+	var patterns []string
+	for chunk := range slices.Chunk(cases, 8) {
+		patterns = append(patterns, "./"+chunk[0]+"/...")
+	}
+	return patterns
+}
+
+// on returns some arguments, and then the patterns.
+func (d drivers) on(args ...string) []string { return append(args, d.patterns...) }
 
 func manualsConfig(t *testing.T, root string) string {
 	page := read(t, filepath.Join(root, "docs", "drivers.md"))
@@ -178,8 +202,8 @@ type issue struct {
 func (d drivers) runLint(t *testing.T, dir, config string) (stdout []byte, stderr string, status int) {
 	file := filepath.Join(t.TempDir(), ".golangci.yml")
 	write(t, file, config+"run:\n  relative-path-mode: wd\n")
-	return run(t, dir, d.golangci, "run", "--config", file, "--enable-only", "chargeonce",
-		"--allow-parallel-runners", "--output.json.path", "stdout", "--show-stats=false")
+	return run(t, dir, d.golangci, d.on("run", "--config", file, "--enable-only", "chargeonce",
+		"--allow-parallel-runners", "--output.json.path", "stdout", "--show-stats=false")...)
 }
 
 func (d drivers) lint(t *testing.T, dir, config string) []issue {
@@ -212,7 +236,8 @@ func (d drivers) byCommand(t *testing.T, dir string) []string {
 			Line       int
 		}
 	}
-	if err := json.Unmarshal(mustRun(t, dir, d.command, "-format=json", "-fail-on=never"), &report); err != nil {
+	out := mustRun(t, dir, d.command, d.on("-format=json", "-fail-on=never")...)
+	if err := json.Unmarshal(out, &report); err != nil {
 		t.Fatal(err)
 	}
 	var all []string
@@ -224,7 +249,8 @@ func (d drivers) byCommand(t *testing.T, dir string) []string {
 
 func (d drivers) byVet(t *testing.T, dir string) []string {
 	var all []string
-	stream := json.NewDecoder(bytes.NewReader(mustRun(t, dir, "go", "vet", "-vettool="+d.command, "-json", "./...")))
+	out := mustRun(t, dir, "go", d.on("vet", "-vettool="+d.command, "-json")...)
+	stream := json.NewDecoder(bytes.NewReader(out))
 	for {
 		var packages map[string]map[string][]struct{ Posn string }
 		if err := stream.Decode(&packages); errors.Is(err, io.EOF) {
