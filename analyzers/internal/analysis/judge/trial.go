@@ -12,7 +12,15 @@ import (
 // startsCardlessTrial reports whether the call starts a trial for a customer whom the
 // run has made, with nothing on the way that could give that customer a means of payment.
 func (j *verdict) startsCardlessTrial() bool {
-	return j.request.trial && !slices.ContainsFunc(j.hops, func(h *flow.Hop) bool {
+	if !j.request.trial {
+		return false
+	}
+	// What runs above the function that makes the customer, such as a router, cannot know of it.
+	customers := j.request.field(catalog.Stripe().Customer)
+	first := slices.IndexFunc(j.hops, func(h *flow.Hop) bool {
+		return slices.ContainsFunc(customers, func(o value.Origin) bool { return o.Anchor().Func == h.Frame.Func })
+	})
+	return !slices.ContainsFunc(j.hops[max(first, 0):], func(h *flow.Hop) bool {
 		site := h.Arc.Edge.Site
 		return site.Func.Any(func(in ir.Instr) bool {
 			return in != site && j.givingMeans(site.Func.Program).Site(in)
