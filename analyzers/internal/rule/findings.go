@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -68,10 +69,38 @@ func Merge(all []finding.Finding) []finding.Finding {
 	})
 	all = merge(all, finding.Finding.Call)
 	all = merge(all, func(f finding.Finding) string { return f.Message })
+	all = mergeCrowds(all)
 	for i := range all {
 		all[i].Fingerprints = mergeFingerprints(all[i].Fingerprints)
 	}
 	return all
+}
+
+// maxOnLine is how many findings of one rule a position has. A dispatcher can lead
+// to hundreds of calls, and one change there mends them all.
+const maxOnLine = 32
+
+// mergeCrowds lets the last finding that a position has room for speak for the rest,
+// which are no more severe.
+func mergeCrowds(sorted []finding.Finding) []finding.Finding {
+	var kept []finding.Finding
+	for len(sorted) > 0 {
+		n := slices.IndexFunc(sorted, func(f finding.Finding) bool { return f.Position != sorted[0].Position })
+		if n < 0 {
+			n = len(sorted)
+		}
+		kept = append(kept, sorted[:min(n, maxOnLine)]...)
+		if n > maxOnLine {
+			last := &kept[len(kept)-1]
+			for _, f := range sorted[maxOnLine:n] {
+				last.Fingerprints = append(last.Fingerprints, f.Fingerprints...)
+			}
+			text := fmt.Sprintf("%d more from this line, whose flows chargeonce audit lists", n-maxOnLine)
+			last.Details = append(slices.Clip(last.Details), finding.Detail{Label: finding.OthersLabel, Text: text})
+		}
+		sorted = sorted[n:]
+	}
+	return kept
 }
 
 // mergeFingerprints leaves one of each ID, with the worst severity and every origin.

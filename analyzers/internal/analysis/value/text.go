@@ -134,7 +134,8 @@ func (s *speller) operand(o Origin, v ir.Instr) []Text {
 			text[0].Operand = v
 		}
 	}
-	if len(found) == 0 {
+	if len(found) == 0 { // nothing is seen to give it a value, so it is no constant
+		o.Kind = Outside
 		return []Text{{{Hole: &o}}}
 	}
 	return found

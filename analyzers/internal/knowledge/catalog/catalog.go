@@ -138,6 +138,7 @@ func runsOnce(path string) bool {
 	case "github.com/spf13/cobra", "github.com/urfave/cli", "github.com/alecthomas/kong",
 		"github.com/alecthomas/kingpin", "github.com/peterbourgon/ff/ffcli", "golang.org/x/sync/errgroup",
 		"github.com/oklog/run", "github.com/sourcegraph/conc", "github.com/sourcegraph/conc/pool",
+		"github.com/bytedance/gopkg/util/gopool", "github.com/panjf2000/ants", "github.com/alitto/pond",
 		"github.com/sony/gobreaker", "go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp":
 		return true
 	}

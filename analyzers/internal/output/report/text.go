@@ -92,7 +92,7 @@ func (r *Report) paint(s style, text string) string {
 func Printable(text string) string {
 	var b strings.Builder
 	for _, c := range secret.Mask(text) {
-		if unicode.In(c, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+		if (c < ' ' || c > '~') && unicode.In(c, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(c), "'"))
 		} else {
 			b.WriteRune(c)
